@@ -1,0 +1,1 @@
+"""Derived caches: everything here can be rebuilt from originals."""

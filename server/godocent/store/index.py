@@ -1,0 +1,137 @@
+"""Derived values by key: a bounded LRU in memory over SQLite, which processes share."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from cachetools import LRUCache
+
+from godocent.store.database import Database
+
+T = TypeVar("T")
+
+# Raise the number when a stored type or what is derived into it changes.
+FILE_NAME = "docs-1.sqlite"
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stamp TEXT, written REAL, value BLOB);
+CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER);
+"""
+# In encoded bytes; the decoded objects take about five times as much.
+MEMORY_BYTES = 2_500_000
+ENTRY_OVERHEAD = 100
+COUNTS_PER_FLUSH = 2000
+
+
+class _Held(NamedTuple):
+    stamp: str
+    value: Any
+    size: int
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(kind)
+
+
+class Index:
+    """Remembers what is slow to derive. If the database fails, values are derived again."""
+
+    def __init__(self, cache_dir: str) -> None:
+        self.database = Database(os.path.join(cache_dir, "index", FILE_NAME), SCHEMA)
+        self._memory: LRUCache[str, _Held] = LRUCache(MEMORY_BYTES, lambda held: held.size)
+        self._lock = threading.Lock()
+        self._deriving: dict[str, threading.RLock] = {}
+        self._counts: Counter[str] = Counter()
+
+    def memo(
+        self, key: str, stamp: str, kind: type[T], derive: Callable[[], T], *, durable: bool = True
+    ) -> T:
+        """Return the value stored under `key` with this stamp, deriving it once if there is none.
+
+        A value that is not `durable`, such as one from an unsaved buffer, stays in memory only.
+        """
+        value: T | None = self._recall(key, stamp)
+        if value is not None:
+            return value
+        with self._lock:
+            turn = self._deriving.setdefault(key, threading.RLock())
+        try:
+            with turn:
+                value = self._recall(key, stamp)
+                if value is None and durable:
+                    value = self._read(key, stamp, kind)
+                if value is None:
+                    value = derive()
+                    self._keep(key, stamp, value, durable)
+                return value
+        finally:
+            with self._lock:
+                self._deriving.pop(key, None)
+            if self._counts.total() > COUNTS_PER_FLUSH:
+                self.flush()
+
+    def counts(self) -> tuple[int, int]:
+        """Return the hits and misses of all processes that have used this cache."""
+        self.flush()
+        try:
+            with self.database.reading() as db:
+                stored = dict(db.execute("SELECT name, value FROM counters"))
+        except sqlite3.Error:
+            stored = {}
+        return stored.get("hits", 0), stored.get("misses", 0)
+
+    def flush(self) -> None:
+        """Add this process's hits and misses to the shared counters."""
+        with self._lock:
+            counts, self._counts = self._counts, Counter()
+        if counts:
+            with suppress(sqlite3.Error), self.database.writing() as db:
+                db.executemany(
+                    "INSERT INTO counters VALUES (?, ?) "
+                    "ON CONFLICT (name) DO UPDATE SET value = value + excluded.value",
+                    counts.items(),
+                )
+
+    def _recall(self, key: str, stamp: str) -> Any:
+        with self._lock:
+            held = self._memory.get(key)
+            if held is None or held.stamp != stamp:
+                return None
+            self._counts["hits"] += 1
+            return held.value
+
+    def _read(self, key: str, stamp: str, kind: type[T]) -> T | None:
+        try:
+            with self.database.reading() as db:
+                query = "SELECT value FROM entries WHERE key = ? AND stamp = ?"
+                row = db.execute(query, (key, stamp)).fetchone()
+            if row is None:
+                return None
+            value: T = _decoder(kind).decode(row[0])  # type: ignore[arg-type]
+        except (sqlite3.Error, msgspec.DecodeError, UnicodeError):
+            return None
+        self._hold(key, _Held(stamp, value, len(row[0]) + ENTRY_OVERHEAD), "hits")
+        return value
+
+    def _keep(self, key: str, stamp: str, value: object, durable: bool) -> None:
+        encoded = msgspec.msgpack.encode(value)
+        self._hold(key, _Held(stamp, value, len(encoded) + ENTRY_OVERHEAD), "misses")
+        if durable:
+            with suppress(sqlite3.Error, UnicodeError), self.database.writing() as db:
+                row = (key, stamp, time.time(), encoded)
+                db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
+
+    def _hold(self, key: str, held: _Held, outcome: str) -> None:
+        with self._lock:
+            self._counts[outcome] += 1
+            # One huge value must still fit, or it would be decoded for every request.
+            self._memory[key] = held._replace(size=min(held.size, MEMORY_BYTES // 4))

@@ -1,0 +1,1 @@
+"""Pure readers of Go source: declarations, doc comments, examples, build constraints."""
