@@ -1,0 +1,34 @@
+"""Go's comments and literals as patterns, for scans that need no parser."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+BOM = b"\xef\xbb\xbf"
+
+WORD = rb"[\w\x80-\xff]++"
+COMMENT = rb"//[^\n]*+|/\*(?s:.*?)\*/"
+LITERAL = rb""""(?:[^"\\\n]++|\\.)*+"|`[^`]*+`|'(?:[^'\\\n]++|\\.)*+'"""
+GAP = rb"(?:\s++|%s)*+" % COMMENT
+
+_DIRECTIVE = re.compile(r"line |extern |export |[a-z0-9]+:[a-z0-9]")
+_BLANK_RUN = re.compile(r"\n{3,}")
+
+
+def decode(source: bytes) -> str:
+    return source.decode("utf-8", "replace").replace("\r", "")
+
+
+def comment_text(comments: Iterable[str]) -> str:
+    """Join a comment group as go/ast does: no markers, directives or runs of blank lines."""
+    lines: list[str] = []
+    for comment in comments:
+        if comment.startswith("/*"):
+            lines += comment[2:-2].split("\n")
+        elif comment.startswith("// "):
+            lines.append(comment[3:])
+        elif not _DIRECTIVE.match(comment, 2):
+            lines.append(comment[2:])
+    text = "\n".join([line.rstrip(" \t") for line in lines]).strip("\n")
+    return _BLANK_RUN.sub("\n\n", text) if "\n\n\n" in text else text
