@@ -1,0 +1,1 @@
+"""The rules of Go modules, with no I/O: go.mod, versions, paths, hashes and selection."""

@@ -1,0 +1,1 @@
+"""Everything that reads the network or Go's own folders."""
