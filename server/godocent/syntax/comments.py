@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -15,7 +14,7 @@ from godocent.syntax.comment_links import (
     without_link_brackets,
 )
 
-__all__ = ["LinkScope", "deprecation", "link_at", "parse", "synopsis"]
+__all__ = ["LinkScope", "deprecation", "link_at", "parse", "shared_margin", "synopsis"]
 
 _INDENT = (" ", "\t")
 _MARKER = re.compile(r"\s*+(?:[-*+•]|([0-9]++)[.)])[ \t]\s*+(?=\S)")
@@ -65,6 +64,15 @@ def deprecation(text: str) -> str:
     return " ".join(found[1].split()) if found else ""
 
 
+def shared_margin(lines: list[str]) -> str:
+    """Return the blanks that every line starts with."""
+    first, last = min(lines, default=""), max(lines, default="")
+    size = 0
+    while first[size : size + 1] in _INDENT and first[size] == last[size]:
+        size += 1
+    return first[:size]
+
+
 def _first_sentence(text: str) -> str:
     for stop in _SENTENCE_END.finditer(text):
         before = text[max(0, stop.start() - 2) : stop.start()]
@@ -110,8 +118,7 @@ def _dedent(lines: list[str]) -> list[str]:
     filled = [index for index, line in enumerate(lines) if line and not line.isspace()]
     if not filled:
         return []
-    shared = os.path.commonprefix([lines[index] for index in filled])
-    margin = len(shared) - len(shared.lstrip(" \t"))
+    margin = len(shared_margin([lines[index] for index in filled]))
     return ["" if line.isspace() else line[margin:] for line in lines[filled[0] : filled[-1] + 1]]
 
 

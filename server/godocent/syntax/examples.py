@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from tree_sitter import Node
 
 from godocent.model.example import Example
+from godocent.syntax.comments import shared_margin
 from godocent.syntax.lexical import BOM, COMMENT, LITERAL, comment_text, decode
 from godocent.syntax.parser import operands, parse
 
@@ -127,15 +127,13 @@ def _code_start(source: bytes, nodes: list[Node]) -> int:
 
 def _dedent(body: bytes) -> str:
     """Remove the body's indentation, but not from the lines of a raw string."""
-    raw_newline = b"\r"  # Free to use: Go ignores carriage returns.
+    # Go ignores carriage returns, so one can stand for a newline that must not be touched.
     body = _TOKEN.sub(
-        lambda token: token[0].replace(b"\n", raw_newline) if token[0][:1] == b"`" else token[0],
+        lambda token: token[0].replace(b"\n", b"\r") if token[0][:1] == b"`" else token[0],
         body.replace(b"\r", b""),
     )
-    beside_brace, *lines = (line.rstrip(b" \t") for line in body.split(b"\n"))
+    beside_brace, *lines = (line.rstrip() for line in body.decode(errors="replace").split("\n"))
     # A label, and a comment at the margin, stand to the left of the statements.
-    inset = [line for line in lines if line[:1] in (b" ", b"\t")]
-    shared = os.path.commonprefix(inset) if inset else b""
-    margin = shared[: len(shared) - len(shared.lstrip(b" \t"))]
-    code = b"\n".join([beside_brace.lstrip(), *(line.removeprefix(margin) for line in lines)])
-    return decode(code.strip(b"\n").replace(raw_newline, b"\n"))
+    margin = shared_margin([line for line in lines if line.startswith((" ", "\t"))])
+    code = "\n".join([beside_brace.lstrip(), *(line.removeprefix(margin) for line in lines)])
+    return code.strip("\n").replace("\r", "\n")
