@@ -112,6 +112,7 @@ class Initializer(_Stored, frozen=True):
     """What a constant or variable is set to."""
 
     text: str  # Valid Go; in a long variable's value, the bodies of literals are left out.
+    position: Position
     result: int = -1  # Which value of a multi-value expression; -1 for a single one.
     iota: int = 0
     repeated: bool = False  # True if a constant repeats the expression above it.
@@ -157,7 +158,8 @@ class Span(_Stored, frozen=True):
     start: int
     end: int
     line: int
-    names: str  # A superset of what it declares, as " F T T.M "; ANY_NAME if it must be parsed.
+    # A superset of what it declares, as " F T T.M =T " (=T is an alias of T), or ANY_NAME.
+    names: str
 
 
 ANY_NAME = "*"

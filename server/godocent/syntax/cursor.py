@@ -28,10 +28,10 @@ def span_at(spans: Sequence[Span], offset: int) -> Span:
     return spans[max(0, bisect_right(spans, offset, key=lambda span: span.start) - 1)]
 
 
-def fragment_around(source: bytes, span: Span, offset: int) -> Fragment:
-    """Parse the code around an offset, finishing or dropping whatever is half-typed."""
+def fragment_around(source: bytes, span: Span, offset: int | None) -> Fragment:
+    """Parse a span. Around an offset, whatever is half-typed is finished or dropped."""
     whole = _parsed(_DANGLING_DOT.sub(b" ", source[span.start : span.end]), span.start, span.line)
-    if not _broken_at(whole, offset):
+    if offset is None or not _broken_at(whole, offset):
         return whole
     start, end, line = _declaration(source, span, offset)
     name = _REST_OF_NAME.match(source, offset)

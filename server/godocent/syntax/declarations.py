@@ -13,6 +13,7 @@ from godocent.model.declarations import (
     Initializer,
     Piece,
     PointerTo,
+    Position,
     Receiver,
     TypeExpr,
     TypeName,
@@ -157,7 +158,7 @@ def _type(fragment: Fragment, spec: Node, doc: str, comment: str) -> Iterator[De
 def _values(fragment: Fragment, specs: list[tuple[Node, str, str]]) -> Iterator[Decl]:
     expr: TypeExpr | None = None
     text = ""
-    values: list[str] = []
+    values: list[tuple[str, Position]] = []
     for iota, (spec, doc, comment) in enumerate(specs):
         constant = spec.type == "const_spec"
         if not constant and spec.type != "var_spec":
@@ -167,14 +168,14 @@ def _values(fragment: Fragment, specs: list[tuple[Node, str, str]]) -> Iterator[
             written = spec.child_by_field_name("type")
             expr = fragment.type_expr(written) if written else None
             text = fragment.excerpt(written.start_byte, written.end_byte) if written else ""
-            values = [_value_text(fragment, value, constant) for value in given]
+            values = [(_value_text(fragment, v, constant), fragment.position(v)) for v in given]
         names = names_of(spec)
         for index, name in enumerate(names):
             value = None
             if len(values) == 1 < len(names):
-                value = Initializer(values[0], index)
+                value = Initializer(*values[0], index)
             elif index < len(values):
-                value = Initializer(values[index], iota=iota, repeated=not given)
+                value = Initializer(*values[index], iota=iota, repeated=not given)
             yield Decl(
                 fragment.text(name),
                 "const" if constant else "var",
@@ -193,11 +194,8 @@ def _value_text(fragment: Fragment, node: Node, constant: bool) -> str:
         return fragment.text(node)
     if constant:
         return ""
-    for replacements in (_ELIDED_BODIES, _ELIDED_DATA):
-        text = _elide(fragment, node, replacements)
-        if len(text) <= MAX_VALUE_BYTES:
-            return text
-    return ""
+    text = _elide(fragment, node, _ELIDED_BODIES)
+    return text if len(text) <= MAX_VALUE_BYTES else _elide(fragment, node, _ELIDED_DATA)
 
 
 def _elide(fragment: Fragment, node: Node, replacements: dict[str, str]) -> str:

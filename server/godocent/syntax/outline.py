@@ -34,6 +34,7 @@ _HEAD = re.compile(
     rb"|(?:type|var|const)\b[ \t]*+(?:(\()|(%s))?)" % (WORD, WORD, WORD, _NAMES)
 )
 _ODD_HEAD = re.compile(rb";[ \t]*+(?:func[ \t]++\w|func[ \t]*+\([^()\n]*\) *\w+\(|type |var |const )")
+_ALIAS = re.compile(rb"\ntype %s (= %s)(?!\.)" % (WORD, WORD))
 _AFTER_COMMENT = re.compile(rb"\*/[ \t]*+(?:func|type|var|const)\b")
 _GROUP_BODY = re.compile(
     rb"""([ \t]*+)\w++[ \t]*+\((?:[^`"'/\n]++|%s|%s|\n(?!\1\))|[/"'`])*+""" % (COMMENT, LITERAL)
@@ -105,7 +106,7 @@ def _next_cut(source: bytes, start: int, earliest: int, pattern: re.Pattern[byte
 def _names(span: bytes) -> str:
     if _ODD_HEAD.search(span) or _AFTER_COMMENT.search(span):
         return ANY_NAME
-    names = set()
+    names = {alias.replace(b" ", b"") for alias in _ALIAS.findall(span)}
     grouped = False
     for indent, receiver, function, group, listed in _HEAD.findall(span):
         if function:
