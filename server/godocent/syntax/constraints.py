@@ -225,7 +225,7 @@ def _where(ports: list[tuple[str, str]], context: BuildContext) -> str:
             f"{_listed(arches)} only" if len(arches) <= _MAX_NAMED else f"not on {context.goarch}"
         )
     systems = {goos for goos, _ in ports}
-    if systems >= UNIX and "windows" not in systems:
+    if systems == UNIX:
         return "Unix only"
     names = [SYSTEM_NAMES[goos] for goos in systems if PARENT_SYSTEM.get(goos) not in systems]
     if len(names) > _MAX_NAMED + 1:

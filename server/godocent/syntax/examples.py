@@ -12,6 +12,7 @@ from godocent.syntax.lexical import BOM, COMMENT, LITERAL, comment_text, decode
 from godocent.syntax.parser import operands, parse
 
 _TOKEN = re.compile(rb"(%s)|%s" % (COMMENT, LITERAL))
+_FIRST_STATEMENT = re.compile(rb"\n([ \t]*+)(?!\w++:(?!=))\S")
 _OUTPUT = re.compile(r"(?i)\s*(unordered )?output: *\n?")
 _VALUES_AND_TYPES = ("const_declaration", "var_declaration", "type_declaration")
 
@@ -23,7 +24,8 @@ def read_examples(source: bytes) -> tuple[Example, ...]:
     if b"Example" not in source:
         return ()
     source = source.removeprefix(BOM).replace(b"\r\n", b"\n")
-    nodes = parse(source).root_node.children
+    root = parse(source).root_node
+    nodes = root.children
     declarations = 0
     has_tests = False
     found: list[tuple[str, int, Node]] = []
@@ -36,7 +38,7 @@ def read_examples(source: bytes) -> tuple[Example, ...]:
             has_tests |= any(_is_named(name, kind) for kind in ("Test", "Benchmark", "Fuzz"))
             if _is_named(name, "Example") and (body := _runnable_body(node)):
                 found.append((name.removeprefix("Example"), index, body))
-    whole_file = len(found) == 1 and declarations > 1 and not has_tests
+    whole_file = len(found) == 1 and declarations > 1 and not has_tests and not root.has_error
     examples = []
     for name, index, body in found:
         start, end = body.start_byte + 1, body.end_byte - 1
@@ -133,7 +135,8 @@ def _dedent(body: bytes) -> str:
         body.replace(b"\r", b""),
     )
     beside_brace, *lines = (line.rstrip() for line in body.decode(errors="replace").split("\n"))
-    # A label, and a comment at the margin, stand to the left of the statements.
-    margin = shared_margin([line for line in lines if line.startswith((" ", "\t"))])
+    # Labels and comments may stand to the left, so the first statement sets the margin.
+    first = _FIRST_STATEMENT.search(_TOKEN.sub(lambda token: b"" if token[1] else b"_", body))
+    margin = decode(first[1]) if first else shared_margin(list(filter(None, lines)))
     code = "\n".join([beside_brace.lstrip(), *(line.removeprefix(margin) for line in lines)])
     return code.strip("\n").replace("\r", "\n")

@@ -66,6 +66,7 @@ _EXPERIMENTS = {
     "dwarf5": (25, _STILL),
     "greenteagc": (26, _STILL),
     "randomizedheapbase64": (26, _STILL),
+    "jsonv2": (27, _STILL),
 }
 _REGISTER_ABI_SINCE = {
     "amd64": 17,
