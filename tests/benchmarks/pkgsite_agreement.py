@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from contextlib import suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -95,29 +94,30 @@ def from_page(site, path):
 
 
 def report_times(label, times):
-    slowest = max(times, key=times.get)
+    slowest, late = max(times, key=times.get), sum(seconds >= 2 for seconds in times.values())
     print(
-        f"uncached answer with a full parse, {label}: median {statistics.median(times.values()):.2f} s,"
-        f" longest {times[slowest]:.2f} s ({slowest}), {sum(t >= 2 for t in times.values())} of"
-        f" {len(times)} at 2 s or more"
+        f"uncached answer with a full parse, {label}: "
+        f"median {statistics.median(times.values()):.3f} s, "
+        f"longest {times[slowest]:.3f} s ({slowest}), {late} of {len(times)} at 2 s or more"
     )
 
 
-def compare(site, fresh_site):
+def compare(site):
     env = MACHINE_ENV | {"GOOS": "linux", "GOARCH": "amd64", "CGO_ENABLED": "1", "GOPROXY": "off"}
-    total, same, times = Counter(), Counter(), {}
+    total, same, times, own_times = Counter(), Counter(), {}, {}
     for line in run_go("list", "-f", LISTING, "std", env=env).splitlines():
         path, folder, *names = line.split("|")
         if {"internal", "vendor"} & set(path.split("/")):
             continue
         files = ([Path(folder, name).read_bytes() for name in each.split()] for each in names)
-        wanted, start = facts(*files), time.perf_counter()
+        wanted, start, own_start = facts(*files), time.perf_counter(), time.process_time()
         try:
             got = from_page(site, path)
         except GodocentError as error:
             got = {}
             print(path, error)
         times[path] = time.perf_counter() - start
+        own_times[path] = time.process_time() - own_start
         for measure, name in sorted(wanted.keys() | got.keys()):
             agrees = wanted.get((measure, name)) == got.get((measure, name))
             total[measure] += 1
@@ -126,13 +126,8 @@ def compare(site, fresh_site):
                 print(measure, path, name, wanted.get((measure, name)), got.get((measure, name)))
     for measure, count in total.items():
         print(f"{measure}: {same[measure]} of {count} agree ({same[measure] / count:.2%})")
-    report_times("while pkgsite first reads the package", times)
-    for path in times:
-        start = time.perf_counter()
-        with suppress(GodocentError):  # Printed above.
-            from_page(fresh_site, path)
-        times[path] = time.perf_counter() - start
-    report_times("once pkgsite has read it", times)
+    report_times("wall time, pkgsite's rendering included", times)
+    report_times("godocent's CPU time", own_times)
     share = same["functions and types"] / total["functions and types"]
     return share > 0.99 and max(times.values()) < 2
 
@@ -146,8 +141,7 @@ def main():
             settings = world.settings
             http = Http(settings)
             http.get(f"{server.url}/builtin", Budget())  # Waits for pkgsite to finish starting.
-            world.env["GODOCENT_CACHE_DIR"] = str(world.base / "second-cache")
-            met = compare(*(Pkgsite(s, Replies(s, http)) for s in (settings, world.settings)))
+            met = compare(Pkgsite(settings, Replies(settings, http)))
         finally:
             server.stop()
             world.close()

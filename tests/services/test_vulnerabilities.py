@@ -32,6 +32,10 @@ def test_a_report_names_the_symbols_and_the_fix(database):
     assert database().affecting(MODULE, "v1.1.0", Budget()) == VulnReport(True, vulns=(vuln,))
 
 
+def test_an_entry_from_the_beginning_takes_in_untagged_versions(database):
+    assert database().affecting(MODULE, "v0.0.0-20200101000000-0123456789ab", Budget()).vulns
+
+
 def test_modules_are_matched_here_and_only_open_entries_are_fetched(database, server):
     client = database()
     assert client.affecting("example.com/other", "v1.0.0", Budget()) == VulnReport(True)

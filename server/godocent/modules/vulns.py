@@ -10,12 +10,12 @@ import msgspec
 
 from godocent.model.origin import STD
 from godocent.model.vulns import Vuln, VulnImport
+from godocent.modules import semver
 
 _STDLIB = "stdlib"
 _RELEASE = re.compile(r"go1(?:\.(\d+))?(?:\.(\d+))?(?:(beta|rc)(\d+))?")
 _RELEASE_SEMVER = re.compile(r"v1\.(\d{1,9})\.(\d+)(?:-(beta|rc)\.(\d+))?")
 _FIRST_WITH_ZERO_PATCH = 21  # Go 1.20 is go1.20, and Go 1.21 is go1.21.0.
-_SEMVER = re.compile(r"v(\d{1,30})\.(\d{1,30})\.(\d{1,30})(?:-([\w.-]{1,200}))?(?:\+.*)?", re.ASCII)
 
 
 class _Event(msgspec.Struct):
@@ -79,13 +79,12 @@ def database_coordinates(module: str, version: str) -> tuple[str, str] | None:
     """Return the database's name for a module and the version to match; None if it is none."""
     if module == STD:
         module, version = _STDLIB, semver_of_release(version) or version
-    return (module, version) if _order(version) else None
+    return (module, version) if semver.is_valid(version) else None
 
 
 def is_fixed(version: str, fixed: str) -> bool:
     """Tell whether a version is at or past a fix, which the database writes without its "v"."""
-    bound = _order(f"v{fixed}")
-    return bool(bound) and _order(version) >= bound
+    return semver.is_valid(f"v{fixed}") and semver.key(version) >= semver.key(f"v{fixed}")
 
 
 def match(advisories: Iterable[Advisory], module: str, version: str) -> tuple[Vuln, ...]:
@@ -100,7 +99,7 @@ def match(advisories: Iterable[Advisory], module: str, version: str) -> tuple[Vu
         if advisory.withdrawn or not hits:
             continue
         fixes = [fix for _, fix in hits]
-        fixed = max(fixes, key=_order) if all(fixes) else None
+        fixed = max(fixes, key=semver.key) if all(fixes) else None
         specifics = (affected.ecosystem_specific for affected, _ in hits)
         url = advisory.database_specific.url if advisory.database_specific else ""
         vulns.append(
@@ -122,20 +121,14 @@ def _fix(affected: _Affected, version: str) -> str | None:
     if not ranges:
         return ""
     for events in ranges:
-        # A fix sorts before an introduction at the same version; "0" sorts before everything.
-        edges = sorted(
-            (_order(f"v{e.fixed or e.introduced}"), not e.fixed, e.fixed) for e in events
-        )
-        passed = [opens for bound, opens, _ in edges if bound <= _order(version)]
+        # A fix sorts before an introduction at the same version, and "0" before every version.
+        edges = sorted((_bound(event), not event.fixed, event.fixed) for event in events)
+        passed = [opens for bound, opens, _ in edges if bound <= semver.key(version)]
         if passed and passed[-1]:
             return next((f"v{fixed}" for _, _, fixed in edges[len(passed) :] if fixed), "")
     return None
 
 
-def _order(version: str) -> tuple[object, ...]:
-    parts = _SEMVER.fullmatch(version)
-    if parts is None:
-        return ()
-    words = parts[4].split(".") if parts[4] else []
-    prerelease = [(0, int(word), "") if word.isdecimal() else (1, 0, word) for word in words]
-    return *map(int, parts.groups()[:3]), not words, prerelease
+def _bound(event: _Event) -> semver.Key:
+    version = event.fixed or event.introduced
+    return semver.key("" if version == "0" else f"v{version}")

@@ -19,9 +19,10 @@ from godocent.errors import InvalidInput, NetworkError, NotFound, ParseError, Un
 from godocent.files import write_atomically
 from godocent.model.origin import STD, ModuleSource, Origin, PackageSource
 from godocent.model.packages import FoundPackage, PackageSearch
+from godocent.modules.paths import check_import_path, import_path_fault
 from godocent.modules.vulns import release_of_semver, semver_of_release
 from godocent.sources.pacing import Pace
-from godocent.sources.pkgsite_source import IMPORT_PATH, PageTree, package_name, page_files
+from godocent.sources.pkgsite_source import PageTree, package_name, page_files
 from godocent.sources.replies import Replies, StoredReply
 from godocent.syntax.comments import synopsis
 
@@ -151,8 +152,7 @@ class Pkgsite:
         return self._settings.pkgsite_url
 
     def _page_url(self, import_path: str, module: str | None, version: str | None) -> str:
-        if not IMPORT_PATH.fullmatch(import_path):
-            raise InvalidInput(f"{import_path!r} is not an import path")
+        check_import_path(import_path)
         if version is not None and not _VERSION.fullmatch(version):
             raise InvalidInput(f"{version!r} is not a version")
         if module != STD and self._settings.is_private(import_path):
@@ -209,7 +209,7 @@ class Pkgsite:
                 version=_version(hit.module_path, hit.version),
             )
             for hit in hits.items or ()
-            if hit and IMPORT_PATH.fullmatch(hit.package_path)
+            if hit and not import_path_fault(hit.package_path)
         ]
         return packages, hits.next_page_token
 

@@ -83,11 +83,11 @@ def read_page(html: bytes) -> Page | None:
     )
     if root.css_first(".UnitDoc-emptySection"):
         return page
-    if "too large" in _need(root, ".Documentation").text(deep=True)[:200] and not root.css_first(
-        ".Documentation-content"
-    ):
+    if content := root.css_first(".Documentation-content"):
+        return _with_docs(page, content)
+    if _need(root, ".Documentation").text().strip().startswith("Documentation is too large"):
         return page._replace(missing="its docs are too large to be shown there")
-    return _with_docs(page, _need(root, ".Documentation-content"))
+    raise _changed("it has no .Documentation-content")
 
 
 def _with_docs(page: Page, content: LexborNode) -> Page:

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 from godocent.errors import NotFound, StorageError
 from godocent.files import write_atomically
 from godocent.model.origin import Listing
+from godocent.modules.paths import import_path_fault
 from godocent.sources.trees import DirTree
 from godocent.syntax.lexical import COMMENT, LITERAL
 
 if TYPE_CHECKING:
     from godocent.sources.pkgsite_page import Declaration, Page, PageExample
-
-IMPORT_PATH = re.compile(r"(?:[\w~+-]++(?:\.++[\w~+-]++)*+(?:/(?=.)|\Z))++", re.ASCII)
 
 _BANNER = "// Rebuilt by godocent from a documentation page. This is not the package's source.\n\n"
 _TEXT = re.compile(f"{COMMENT.decode()}|{LITERAL.decode()}")
@@ -63,7 +62,7 @@ def page_files(page: Page) -> dict[str, str]:
         files["README.md"] = page.readme
     for import_path, synopsis in page.subpackages:
         folder = import_path.removeprefix(f"{page.import_path}/")
-        if folder != import_path and IMPORT_PATH.fullmatch(folder):
+        if folder != import_path and not import_path_fault(folder):
             clause = f"package {package_name(import_path, synopsis)}\n"
             files[f"{folder}/doc.go"] = _BANNER + _comment(synopsis) + clause
     return files
@@ -100,7 +99,7 @@ def _declaration_files(page: Page) -> Iterator[tuple[str, str]]:
         specs = "".join(
             f'\t{name} "{path}"\n' if name != path.rpartition("/")[2] else f'\t"{path}"\n'
             for name, path in sorted(imports.items())
-            if name.isidentifier() and IMPORT_PATH.fullmatch(path) and path != page.import_path
+            if name.isidentifier() and not import_path_fault(path) and path != page.import_path
         )
         doc = _comment(overview.doc) if overview and not index else ""
         parts = [f"{_BANNER}{doc}package {page.name}\n"]
