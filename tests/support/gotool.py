@@ -12,7 +12,7 @@ MACHINE_ENV = dict(os.environ)
 
 
 def run_go(*arguments, cwd=None, env=None, check=True):
-    """Run go and return its output. Without `env` it has the machine's settings and may download."""
+    """Run go and return its output. Without `env` it has the machine's own settings."""
     if env is None:
         env = MACHINE_ENV | {"GOWORK": "off", "GOFLAGS": "-buildvcs=false", "GOTOOLCHAIN": "local"}
     done = subprocess.run(

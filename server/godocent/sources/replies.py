@@ -18,7 +18,8 @@ from godocent.budget import Budget, Loads
 from godocent.config import Settings, redact
 from godocent.errors import Cancelled, GodocentError, NetworkError, Timeout
 from godocent.files import write_atomically
-from godocent.sources.http import DEFAULT_LIMIT, Http
+from godocent.sources.attempts import within
+from godocent.sources.http import DEFAULT_LIMIT, Http, Reply
 
 FOREVER = float("inf")
 ABSENT = (404, 410)
@@ -34,6 +35,7 @@ class StoredReply(NamedTuple):
     content_type: str
     fetched: float  # Seconds since the epoch.
     stale: bool = False  # True if it is past its time and the service could not be asked.
+    server: str = ""  # See `via` in Replies.get.
 
 
 class _Head(msgspec.Struct):
@@ -41,6 +43,7 @@ class _Head(msgspec.Struct):
     status: int
     content_type: str
     size: int
+    server: str = ""
 
 
 class Replies:
@@ -61,6 +64,7 @@ class Replies:
         limit: int = DEFAULT_LIMIT,
         what: str | None = None,
         check: Callable[[StoredReply], object] | None = None,
+        via: tuple[str, Callable[[Budget], Reply]] | None = None,
     ) -> StoredReply:
         """Return the reply to `url`: from disk if it is younger than `ttl`, else from the service.
 
@@ -68,24 +72,29 @@ class Replies:
         `check` may raise a GodocentError to refuse a new 200 reply, such as a login page. When
         the service fails, an old 200 reply comes back marked stale; without one the error is
         raised, as is Pending(what) if the budget ends first.
+
+        With `via`, a server's name and a function that asks it, `url` only names the reply. What
+        another server said under that name is then stale.
         """
         ttl = self._settings.cache_ttl if ttl is None else ttl
+        server, request = via or ("", lambda inner: self._http.get(url, inner, limit=limit))
         old = self.stored(url, group)
-        if old:
+        if old and old.server == server:
             lifetime = ttl if old.status == 200 else min(ttl, self._settings.lookup_ttl)
             if abs(time.time() - old.fetched) < lifetime:
                 return old
-        stale = old._replace(stale=True) if old and old.status == 200 else None
+        # A proxy denies most prefixes of a path; an outage must not make each a new question.
+        usable = old and (old.status == 200 or (via and old.server == server))
+        stale = old._replace(stale=True) if old and usable else None
+        asked = time.monotonic()
         if stale:
             if time.monotonic() < self._failed_at.get(group, -FOREVER) + OUTAGE_SECONDS:
                 return stale
-            budget.check()
-            left = budget.remaining()
-            budget = Budget(STALE_WAIT_SECONDS if left is None else min(left, STALE_WAIT_SECONDS))
+            budget = within(budget, STALE_WAIT_SECONDS)
 
         def fetch(inner: Budget) -> StoredReply:
             try:
-                return self._fetch(url, group, limit, check, inner)
+                return self._keep(url, group, server, request(inner), check)
             except (NetworkError, Timeout):
                 self._failed_at[group] = time.monotonic()
                 raise
@@ -95,6 +104,8 @@ class Replies:
         except GodocentError as error:
             if stale is None or isinstance(error, Cancelled):
                 raise
+            if time.monotonic() >= asked + STALE_WAIT_SECONDS:
+                self._failed_at[group] = time.monotonic()
             return stale
         return stale if stale and reply.status in (401, 403, 407) else reply
 
@@ -108,7 +119,7 @@ class Replies:
             return None
         if len(body) != head.size:
             return None
-        return StoredReply(head.status, body, head.content_type, fetched)
+        return StoredReply(head.status, body, head.content_type, fetched, server=head.server)
 
     def expire(self, url: str, group: str = "service") -> None:
         """Make the next `get` ask the service. The reply is kept, in case that fails."""
@@ -116,20 +127,20 @@ class Replies:
         with suppress(OSError):
             os.utime(self._path(url, group), (0, 0))
 
-    def _fetch(
+    def _keep(
         self,
         url: str,
         group: str,
-        limit: int,
+        server: str,
+        fresh: Reply,
         check: Callable[[StoredReply], object] | None,
-        budget: Budget,
     ) -> StoredReply:
-        status, body, headers = self._http.get(url, budget, limit=limit)
-        reply = StoredReply(status, body, headers.get("content-type", ""), time.time())
+        status, body, kind = fresh.status, fresh.body, fresh.headers.get("content-type", "")
+        reply = StoredReply(status, body, kind, time.time(), server=server)
         if status == 200 and check:
             check(reply)
         if status == 200 or status in ABSENT:
-            head = msgspec.json.encode(_Head(redact(url), status, reply.content_type, len(body)))
+            head = msgspec.json.encode(_Head(redact(url), status, kind, len(body), server))
             with suppress(OSError):  # A full or read-only cache costs only the memory of it.
                 write_atomically(self._path(url, group), b"%s\n%s" % (head, body))
         return reply

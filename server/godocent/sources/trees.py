@@ -7,9 +7,10 @@ import stat
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from copy import copy
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from cachetools import LRUCache
 
@@ -87,6 +88,14 @@ class _Tree:
     def listing(self, folder: str) -> Listing:
         raise NotImplementedError
 
+    def moved(self, root: str) -> Self:
+        """Return the same files under another name of their folder, such as a link's."""
+        if root == self.root:
+            return self
+        twin = copy(self)
+        twin.root = root
+        return twin
+
     def path(self, name: str) -> str:
         if not name:
             return self.root
@@ -107,26 +116,32 @@ class _Tree:
             yield current, found
             for name in reversed(found.folders):
                 child = f"{current}/{name}" if current else name
-                if name != "vendor" and not name.startswith(".") and not self._is_link(child):
+                if name != "vendor" and not name.startswith(".") and not self._is_foreign(child):
                     waiting.append(child)
 
-    def _is_link(self, folder: str) -> bool:
+    def _is_foreign(self, folder: str) -> bool:
         return False
 
 
 class DirTree(_Tree):
-    """Files in a folder. With a key they are taken never to change, and listings are kept."""
+    """Files in a folder. With a key they are taken never to change, and listings are kept.
 
-    def __init__(self, root: str, key: str | None = None) -> None:
+    `nested` names the folders of other modules that have no go.mod to show it, as in vendor.
+    """
+
+    def __init__(self, root: str, key: str | None = None, nested: Collection[str] = ()) -> None:
         super().__init__(root, key)
+        self._nested = nested
 
     def listing(self, folder: str) -> Listing:
         if self.key is None:
             return self._scan(folder)
         entry = self.root, self.key, folder
         with _lock:
-            found = _listings.get(entry)
-        if found is None and (found := self._scan(folder)) != EMPTY:
+            known = _listings.get(entry)
+        if known is not None:
+            return known
+        if (found := self._scan(folder)) != EMPTY:
             with _lock:
                 _listings[entry] = found
         return found
@@ -140,8 +155,8 @@ class DirTree(_Tree):
     def extract(self, name: str) -> str:
         return self.path(name)
 
-    def _is_link(self, folder: str) -> bool:
-        return self.key is None and os.path.islink(self.path(folder))
+    def _is_foreign(self, folder: str) -> bool:
+        return folder in self._nested or (self.key is None and os.path.islink(self.path(folder)))
 
     def _scan(self, folder: str) -> Listing:
         files, folders = [], []

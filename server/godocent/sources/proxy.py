@@ -1,0 +1,132 @@
+"""The module proxies that GOPROXY lists, asked in the go command's order."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from godocent.budget import Budget
+from godocent.config import Settings, matches_prefix, redact
+from godocent.errors import (
+    Cancelled,
+    GodocentError,
+    InvalidInput,
+    NetworkError,
+    NotFound,
+    Timeout,
+    Unavailable,
+)
+from godocent.modules import paths
+from godocent.sources.http import DEFAULT_LIMIT, Http, Offline, Reply, file_url_path
+from godocent.sources.replies import ABSENT
+
+
+class Server(NamedTuple):
+    url: str
+    on_any_error: bool  # True before "|": go on to the next also after a failure.
+
+
+def parse_list(setting: str) -> tuple[list[Server], str | None]:
+    """Return the servers, and the word that ends the list: "off", "direct" or None."""
+    servers: list[Server] = []
+    for entry, separator in re.findall(r"([^,|]+)([,|]?)", setting):
+        url = entry.strip()
+        if url in ("off", "direct"):
+            return servers, url
+        if not url:
+            continue
+        if ":/" not in url and not os.path.isabs(url) and re.search("[.:/]", url):
+            url = f"https://{url}"
+        if not re.match(r"https?://[^/]|file://", url):
+            raise InvalidInput(
+                f"entry {len(servers) + 1} of GOPROXY ({redact(setting)}) is no proxy address",
+                "Use https://host, file:///path, direct or off.",
+            )
+        servers.append(Server(url.rstrip("/"), separator == "|"))
+    return servers, None
+
+
+class Proxy:
+    def __init__(self, settings: Settings, http: Http) -> None:
+        self._settings = settings
+        self._http = http
+
+    def bypasses(self, path: str) -> bool:
+        return matches_prefix(self._settings.go.noproxy, path)
+
+    def refusal(self, module: str, version: str) -> GodocentError | None:
+        """Return why no proxy will be asked for a module, or None if one will. Does no I/O."""
+        what = f"{module}@{version}"
+        servers, end = parse_list(self._settings.go.proxy)
+        if not paths.is_fetchable(module):
+            return NotFound(f"{module} is not the path of a published module")
+        if self.bypasses(module):
+            cause = "it is private (GOPRIVATE or GONOPROXY), so no proxy is asked"
+        elif not servers:
+            cause = f"GOPROXY is {end or 'not set'}"
+        elif self._settings.offline and not any(s.url.startswith("file:") for s in servers):
+            return Offline(what)
+        else:
+            return None
+        hint = f"Run `go mod download {what}`"
+        if not (servers or end):
+            hint = "Install Go or set GOPROXY"
+        elif end == "off" and not servers:
+            hint += " with a proxy set"
+        return Unavailable(f"{what} is not in the module cache, and {cause}", f"{hint}.")
+
+    def get(self, module: str, name: str, budget: Budget, limit: int = DEFAULT_LIMIT) -> Reply:
+        """Fetch a text such as "@v/list". The reply has status 200, or 404 if no proxy has it."""
+
+        def request(url: str) -> Reply:
+            reply = self._http.get(url, budget, limit=limit)
+            if reply.status == 200 and reply.body.lstrip()[:1] == b"<":
+                raise not_module_data(url)
+            return reply
+
+        return self.ask(module, name, request)
+
+    def ask(self, module: str, name: str, request: Callable[[str], Reply]) -> Reply:
+        """Call `request` with the file's URL on one proxy after the other, until one has it."""
+        failure: GodocentError | None = None
+        for server in parse_list(self._settings.go.proxy)[0]:
+            url = f"{server.url}/{paths.escape(module)}/{paths.escape(name)}"
+            try:
+                reply = request(url)
+                if reply.status == 200:
+                    return reply
+                if reply.status not in ABSENT:
+                    raise refused(url, reply.status)
+                if url.startswith("file:") and not os.path.isdir(file_url_path(server.url)):
+                    failure = failure or NetworkError(f"the proxy {server.url} is no folder")
+            except (NetworkError, Timeout) as error:
+                if isinstance(error, Cancelled):
+                    raise
+                failure = failure or error
+                if not server.on_any_error and not isinstance(error, Offline):
+                    break
+        if failure:
+            raise failure
+        return Reply(404, b"", {})
+
+    def absent(self, module: str, version: str) -> NotFound:
+        """Return the error for something that every proxy denies having."""
+        what = f"{module}@{version}"
+        hint = "Check the path and the version."
+        if parse_list(self._settings.go.proxy)[1] == "direct":
+            hint += f" If only its repository has it, run `go mod download {what}`."
+        return NotFound(f"the module proxy has no {what}", hint)
+
+
+def refused(url: str, status: int) -> NetworkError:
+    hint = "Check the credentials in GOPROXY or netrc." if status in (401, 403, 407) else ""
+    return NetworkError(f"{redact(url)} answered HTTP {status}", hint)
+
+
+def not_module_data(url: str) -> NetworkError:
+    return NetworkError(
+        f"{redact(url)} answered with something other than module data",
+        "A login page may be in the way.",
+    )
