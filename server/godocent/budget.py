@@ -13,6 +13,7 @@ from godocent.errors import Cancelled, Pending
 T = TypeVar("T")
 
 POLL_SECONDS = 0.05
+YIELD_SECONDS = 0.25
 
 
 class Progress(NamedTuple):
@@ -54,6 +55,41 @@ class Budget:
     def report(self, progress: Progress) -> None:
         if self._progress:
             self._progress(progress)
+
+
+class Requests:
+    """Counts the requests being answered, so that background work can stand aside for them."""
+
+    def __init__(self) -> None:
+        self._active = 0
+        self._changed = threading.Condition()
+
+    def __enter__(self) -> None:
+        with self._changed:
+            self._active += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._active -= 1
+            self._changed.notify_all()
+
+    def wait_for_lull(self) -> None:
+        """Wait briefly only: the request may itself be waiting for the background work."""
+        if self._active:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._active, YIELD_SECONDS)
+
+
+class BackgroundBudget(Budget):
+    """For work that nobody waits for: each `check` lets requests go first."""
+
+    def __init__(self, requests: Requests, progress: Reporter | None = None) -> None:
+        super().__init__(progress=progress)
+        self._requests = requests
+
+    def check(self) -> None:
+        self._requests.wait_for_lull()
+        super().check()
 
 
 class _Load:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import msgspec
 
 
-class Link(msgspec.Struct, frozen=True):
+class Link(msgspec.Struct, frozen=True, tag=True, array_like=True):
     """A URL in running text (then `text` is the URL), or a [text] with a link definition."""
 
     text: str
     url: str
 
 
-class DocLink(msgspec.Struct, frozen=True):
+class DocLink(msgspec.Struct, frozen=True, tag=True, array_like=True):
     """A [Name], [Type.Member], [pkg] or [pkg.Name] that names a declaration or a package."""
 
     text: str
@@ -23,15 +23,15 @@ class DocLink(msgspec.Struct, frozen=True):
 Inline = str | Link | DocLink
 
 
-class Paragraph(msgspec.Struct, frozen=True):
+class Paragraph(msgspec.Struct, frozen=True, tag=True, array_like=True):
     text: tuple[Inline, ...]
 
 
-class Heading(msgspec.Struct, frozen=True):
+class Heading(msgspec.Struct, frozen=True, tag=True, array_like=True):
     text: str
 
 
-class Code(msgspec.Struct, frozen=True):
+class Code(msgspec.Struct, frozen=True, tag=True, array_like=True):
     text: str
 
 
@@ -40,7 +40,7 @@ class Item(msgspec.Struct, frozen=True):
     paragraphs: tuple[Paragraph, ...]
 
 
-class List(msgspec.Struct, frozen=True):
+class List(msgspec.Struct, frozen=True, tag=True, array_like=True):
     items: tuple[Item, ...]
 
 

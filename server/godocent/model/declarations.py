@@ -63,6 +63,7 @@ class StructOf(_Stored, frozen=True, tag=8):
 class InterfaceOf(_Stored, frozen=True, tag=9):
     methods: tuple[Decl, ...]
     embeds: tuple[TypeExpr, ...]
+    embeds_text: tuple[str, ...]
 
 
 class UnionOf(_Stored, frozen=True, tag=10):

@@ -11,11 +11,10 @@ from typing import Any
 
 from tree_sitter import Node
 
-from godocent.resolve.binding import underlying
+from godocent.resolve.binding import bind, underlying
 from godocent.resolve.expressions import Checker, initializer, parse_expression
 from godocent.resolve.packages import Predeclared, Scope, Symbol
 from godocent.resolve.types import Basic, MaybeType
-from godocent.resolve.binding import bind
 from godocent.syntax.parser import operands
 
 Value = bool | int | Fraction | bytes
@@ -96,7 +95,10 @@ class _Evaluator:
                     raise _NotConstant
                 return _converted(_OPERATORS[sign.type](left, right), checker.type_of(node))
             case "call_expression" if len(args := operands(field("arguments"))) == 1:
-                callee, value = checker.evaluate(field("function")), self.node(checker, args[0], iota)
+                callee, value = (
+                    checker.evaluate(field("function")),
+                    self.node(checker, args[0], iota),
+                )
                 if callee.entity == Predeclared("len") and isinstance(value, bytes):
                     return len(value)
                 if callee.is_type:
@@ -128,7 +130,9 @@ def _literal(kind: str, text: str) -> Value:
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
-    return escape[0].decode("unicode_escape").encode("utf-8" if escape[0][1] in b"uU" else "latin-1")
+    return (
+        escape[0].decode("unicode_escape").encode("utf-8" if escape[0][1] in b"uU" else "latin-1")
+    )
 
 
 def _unary(sign: str, value: Any, of: MaybeType) -> Value:

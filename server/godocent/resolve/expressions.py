@@ -164,7 +164,7 @@ class Checker:
             return self.type_of(parent)
         holder, is_key = parent.parent, False
         if holder and holder.type == "keyed_element":
-            holder, is_key = holder.parent, holder.child_by_field_name("key") == parent
+            is_key, holder = holder.child_by_field_name("key") == parent, holder.parent
         outer = core(self.literal_type(holder)) if holder else None
         if not isinstance(outer, Slice | Array | Map):
             return None
@@ -190,7 +190,10 @@ class Checker:
             return Operand(Basic(_UNTYPED[kind], untyped=True))
         match kind:
             case "call_expression":
-                return self._called(field("function"), operands(field("arguments")))
+                callee = self.evaluate(field("function"))
+                if explicit := operands(field("type_arguments")):
+                    callee = self._indexed(field("function"), [*explicit])
+                return self._called(callee, operands(field("arguments")))
             case "type_conversion_expression":
                 return self._converted(field("type"), field("operand"))
             case "index_expression":
@@ -211,7 +214,12 @@ class Checker:
                 return self._unary("*", self.evaluate(next(iter(operands(node)), None)))
             case "binary_expression":
                 return Operand(self._binary(node))
-            case "parenthesized_expression" | "parenthesized_type" | "variadic_argument" | "type_elem":
+            case (
+                "parenthesized_expression"
+                | "parenthesized_type"
+                | "variadic_argument"
+                | "type_elem"
+            ):
                 return self.evaluate(next(iter(operands(node)), None))
         return Operand(self.written_type(node), True) if kind.endswith("_type") else UNKNOWN
 
@@ -244,10 +252,9 @@ class Checker:
     def _converted(self, target: Node | None, value: Node | None) -> Operand:
         if target and target.type == "pointer_type":  # Really *f[T](x).
             return self._unary("*", self._converted(next(iter(operands(target)), None), value))
-        return self._called(target, [value] if value else [])
+        return self._called(self.evaluate(target), [value] if value else [])
 
-    def _called(self, function: Node | None, arguments: list[Node]) -> Operand:
-        callee = self.evaluate(function)
+    def _called(self, callee: Operand, arguments: list[Node]) -> Operand:
         if callee.is_type:
             return Operand(callee.type)
         args: list[MaybeType] = [Lazy(partial(self.type_of, each)) for each in arguments]

@@ -39,6 +39,7 @@ from godocent.resolve.types import (
 )
 
 MAX_DEPTH = 8
+_Container = Pointer | Slice | Array | Chan
 
 
 def signature_of(function: Symbol, given: Sequence[MaybeType] = ()) -> Signature | None:
@@ -169,9 +170,11 @@ class _Inference:
 
 def _parts(pattern: Type | None, arg: Type | None) -> list[tuple[MaybeType, MaybeType]]:
     """Pair up the components of two types of the same shape."""
+    if type(pattern) is not type(arg):
+        return []
+    if isinstance(pattern, _Container) and isinstance(arg, _Container):
+        return [(pattern.elem, arg.elem)]
     match pattern, arg:
-        case (Pointer(), Pointer()) | (Slice(), Slice()) | (Array(), Array()) | (Chan(), Chan()):
-            return [(pattern.elem, arg.elem)]
         case Map(), Map():
             return [(pattern.key, arg.key), (pattern.elem, arg.elem)]
         case Signature(), Signature() if arg.generic is None:

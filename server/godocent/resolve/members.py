@@ -121,7 +121,9 @@ class _Search:
                 if identity in visited or seen_here[identity] > 1:
                     continue
                 seen_here[identity] += 1
-            members += [Member(symbol, depth, indirect) for symbol in self._own(found, below, indirect)]
+            members += [
+                Member(symbol, depth, indirect) for symbol in self._own(found, below, indirect)
+            ]
         visited.update(seen_here)
         return members, below
 

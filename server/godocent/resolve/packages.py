@@ -152,6 +152,10 @@ class File:
     def path(self) -> str:
         return self.package.source.module.tree.path(self.tree_name)
 
+    def extract(self) -> str:
+        """Return `path` after making sure that an editor can open it."""
+        return self.package.source.module.tree.extract(self.tree_name)
+
     def symbols_in(self, span: Span) -> list[Symbol]:
         symbols = self._symbols.get(span.start)
         if symbols is None:
@@ -176,7 +180,9 @@ class File:
         return self._names[name]
 
     def imported(self, spec: Import) -> PackageName:
-        found = None if spec.path == "C" else self.package.importer.imported(self.package, spec.path)
+        found = (
+            None if spec.path == "C" else self.package.importer.imported(self.package, spec.path)
+        )
         return PackageName(spec.path, found)
 
     def import_named(self, name: str) -> PackageName | None:
@@ -242,6 +248,11 @@ class Package:
         self._aliases: dict[str, list[str]] = {}
 
     @property
+    def span_count(self) -> int:
+        """How much work it is to read the whole package."""
+        return len(self._spans)
+
+    @property
     def doc(self) -> str:
         docs = (file.header.doc for file in self.files if file.outline.documented)
         return "\n\n".join(filter(None, docs))
@@ -255,6 +266,11 @@ class Package:
             self._found[name] = next(found, None)
         return self._found[name]
 
+    def may_declare(self, name: str) -> bool:
+        """Tell, from the scan alone where that is enough, whether `lookup` could find a name."""
+        hint = f" {name} "
+        return any(hint in span.names for span, _ in self._spans) or bool(self.lookup(name))
+
     def method(self, type_name: str, name: str) -> Symbol | None:
         found = (self.lookup(f"{each}.{name}") for each in self._receiver_names(type_name))
         return next(filter(None, found), None)
@@ -266,6 +282,17 @@ class Package:
             for symbol in self._candidates(f" {name}.")
             if symbol.decl.receiver and symbol.decl.receiver.type_name == name
         ]
+
+    def spans_with_methods(self, type_name: str) -> int:
+        """Return how many spans `methods` would have to read."""
+        return sum(f" {type_name}." in span.names for span, _ in self._spans)
+
+    def mentioning(self, name: str) -> Iterator[Symbol]:
+        """Yield the declarations of each span whose text has a name in it."""
+        word = re.compile(re.escape(name.encode()) + rb"(?!\w)")
+        for span, file in self._spans:
+            if word.search(file.source, span.start, span.end):
+                yield from file.symbols_in(span)
 
     def symbols(self) -> list[Symbol]:
         """Return every top-level declaration and method, in file order. Reads every span."""

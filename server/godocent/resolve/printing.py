@@ -99,7 +99,9 @@ class _Printer:
     def interface(self, found: Interface) -> str:
         parts = [self.text(each) for each in found.embeds]
         if scope := found.scope:
-            parts += [m.name + self.text(bind(m.type, scope)).removeprefix("func") for m in found.methods]
+            parts += [
+                m.name + self.text(bind(m.type, scope)).removeprefix("func") for m in found.methods
+            ]
         if parts:
             return f"interface{{ {'; '.join(parts)} }}"
         return "comparable" if found.comparable else "any"

@@ -77,7 +77,9 @@ def _declared(checker: Checker, name: Node, declaration: Node) -> Symbol | None:
     if declaration.type in (*FUNCTIONS, *_SPECS):
         file = checker.outer.file
         span = span_at(file.outline.spans, checker.fragment.offset + name.start_byte)
-        return next((each for each in file.symbols_in(span) if each.decl.position == position), None)
+        return next(
+            (each for each in file.symbols_in(span) if each.decl.position == position), None
+        )
     holder = declaration.parent
     members: tuple[Decl, ...] = ()
     if holder and declaration.type == "field_declaration":

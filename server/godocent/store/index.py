@@ -66,18 +66,28 @@ class Index:
             turn = self._deriving.setdefault(key, threading.RLock())
         try:
             with turn:
-                value = self._recall(key, stamp)
-                if value is None and durable:
-                    value = self._read(key, stamp, kind)
+                value = self.get(key, stamp, kind) if durable else self._recall(key, stamp)
                 if value is None:
                     value = derive()
-                    self._keep(key, stamp, value, durable)
+                    self.put(key, stamp, value, durable=durable)
                 return value
         finally:
             with self._lock:
                 self._deriving.pop(key, None)
             if self._counts.total() > COUNTS_PER_FLUSH:
                 self.flush()
+
+    def get(self, key: str, stamp: str, kind: type[T]) -> T | None:
+        value: T | None = self._recall(key, stamp)
+        return self._read(key, stamp, kind) if value is None else value
+
+    def put(self, key: str, stamp: str, value: object, *, durable: bool = True) -> None:
+        encoded = msgspec.msgpack.encode(value)
+        self._hold(key, _Held(stamp, value, len(encoded) + ENTRY_OVERHEAD), "misses")
+        if durable:
+            with suppress(sqlite3.Error, UnicodeError), self.database.writing() as db:
+                row = (key, stamp, time.time(), encoded)
+                db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
 
     def counts(self) -> tuple[int, int]:
         """Return the hits and misses of all processes that have used this cache."""
@@ -121,14 +131,6 @@ class Index:
             return None
         self._hold(key, _Held(stamp, value, len(row[0]) + ENTRY_OVERHEAD), "hits")
         return value
-
-    def _keep(self, key: str, stamp: str, value: object, durable: bool) -> None:
-        encoded = msgspec.msgpack.encode(value)
-        self._hold(key, _Held(stamp, value, len(encoded) + ENTRY_OVERHEAD), "misses")
-        if durable:
-            with suppress(sqlite3.Error, UnicodeError), self.database.writing() as db:
-                row = (key, stamp, time.time(), encoded)
-                db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
 
     def _hold(self, key: str, held: _Held, outcome: str) -> None:
         with self._lock:

@@ -193,16 +193,19 @@ class Fragment:
                 )
 
     def interface(self, node: Node, depth: int = 0) -> InterfaceOf:
-        methods, embeds = [], []
+        methods, embeds, texts = [], [], []
         for element, doc, comment in self.commented(node):
             name = element.child_by_field_name("name")
+            text = self.excerpt(element.start_byte, element.end_byte)
             if element.type == "method_elem" and name:
-                text = self.excerpt(element.start_byte, element.end_byte)
                 where, signature = self.position(name), self.signature(element, depth)
-                methods.append(Decl(self.text(name), "method", where, text, doc, comment, signature))
+                methods.append(
+                    Decl(self.text(name), "method", where, text, doc, comment, signature)
+                )
             else:
                 embeds.append(self.type_expr(element, depth))
-        return InterfaceOf(tuple(methods), tuple(embeds))
+                texts.append(text)
+        return InterfaceOf(tuple(methods), tuple(embeds), tuple(texts))
 
     def _inner(self, node: Node, depth: int) -> TypeExpr:
         return self.type_expr(next(iter(operands(node)), None), depth)

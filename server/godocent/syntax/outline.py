@@ -33,7 +33,9 @@ _HEAD = re.compile(
     rb"func\b[ \t]*+(?:\([ \t]*+(?:%s[ \t]++(?![\[)]))?\*?(%s)[^()\n/]*+\)[ \t]*+)?(%s)?"
     rb"|(?:type|var|const)\b[ \t]*+(?:(\()|(%s))?)" % (WORD, WORD, WORD, _NAMES)
 )
-_ODD_HEAD = re.compile(rb";[ \t]*+(?:func[ \t]++\w|func[ \t]*+\([^()\n]*\) *\w+\(|type |var |const )")
+_ODD_HEAD = re.compile(
+    rb";[ \t]*+(?:func[ \t]++\w|func[ \t]*+\([^()\n]*\) *\w+\(|type |var |const )"
+)
 _ALIAS = re.compile(rb"\ntype %s (= %s)(?!\.)" % (WORD, WORD))
 _AFTER_COMMENT = re.compile(rb"\*/[ \t]*+(?:func|type|var|const)\b")
 _GROUP_BODY = re.compile(

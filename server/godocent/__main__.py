@@ -1,0 +1,3 @@
+from godocent.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Answers about a position in a file: hover, definition, completion and signature help."""

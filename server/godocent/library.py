@@ -1,0 +1,150 @@
+"""The one facade. It wires the features together and knows no protocol.
+
+Each feature is imported on first use, so that a command pays only for what it does.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from godocent.budget import BackgroundBudget, Budget, Loads, Reporter, Requests
+from godocent.config import Settings
+from godocent.errors import GodocentError, InvalidInput
+from godocent.loader import Loader
+from godocent.locator import Locator
+from godocent.model.origin import PackageSource
+from godocent.sources.trees import read_file
+from godocent.store.index import Index
+from godocent.syntax.lexical import BOM
+from godocent.workspace import Project, Workspace
+
+if TYPE_CHECKING:
+    from godocent.editor.service import Editor
+    from godocent.guides.service import Guides
+    from godocent.reference.service import Reference
+    from godocent.sources.pkgsite import Pkgsite
+    from godocent.sources.vulndb import VulnDb
+
+# One answer may need a version list, a download and a checksum, each within the request timeout.
+TIMEOUTS_PER_ANSWER = 4
+
+
+class Library:
+    """Safe to call from any thread. Methods that may wait take a Budget."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings.load()
+        self.requests = Requests()
+        self.loads = Loads()
+        self.workspace = Workspace(self.settings)
+        fallback = self._from_pkgsite if self.settings.pkgsite_url else None
+        self.locator = Locator(self.settings, self.workspace, self.loads, fallback)
+        self.index = Index(self.settings.cache_dir)
+        self.loader = Loader(self.workspace, self.locator, self.index)
+        self._home: str | None = None
+        self._chores: deque[tuple[Callable[[Budget], object], Budget]] = deque()
+        self._chore_lock = threading.Lock()
+
+    @cached_property
+    def reference(self) -> Reference:
+        from godocent.reference.service import Reference
+
+        return Reference(self.loader)
+
+    @cached_property
+    def editor(self) -> Editor:
+        from godocent.editor.service import Editor
+
+        return Editor(self.loader)
+
+    @cached_property
+    def guides(self) -> Guides:
+        from godocent.guides.service import Guides
+
+        return Guides(self.settings, self.locator, self.loads)
+
+    @cached_property
+    def pkgsite(self) -> Pkgsite:
+        from godocent.sources.pkgsite import Pkgsite
+
+        return Pkgsite(self.settings, self.locator.replies)
+
+    @cached_property
+    def vulndb(self) -> VulnDb:
+        from godocent.sources.vulndb import VulnDb
+
+        return VulnDb(self.settings, self.locator.replies, self.loads)
+
+    @property
+    def patience(self) -> float:
+        """Seconds that a tool call or an editor's command waits for loads."""
+        return self.settings.request_timeout * TIMEOUTS_PER_ANSWER
+
+    def project(self, path: str | None = None) -> Project:
+        """Return the project of a file or folder; by default the editor's, else the working one."""
+        home = self._home or os.getcwd()
+        if not path:
+            return self.workspace.project(home)
+        absolute = os.path.normpath(os.path.join(home, os.path.expanduser(path)))
+        if not os.path.exists(absolute):
+            raise InvalidInput(f"{path!r} does not exist", "Give a directory of the Go project.")
+        return self.workspace.project(absolute)
+
+    def use_folders(self, folders: list[str]) -> None:
+        """Follow an editor's workspace folders."""
+        self.workspace.set_folders(folders)
+        self._home = folders[0] if folders else None
+
+    def file_text(self, path: str) -> bytes | None:
+        """Return a file as the editor has it, else as it is on disk; None if it cannot be read."""
+        text = self.workspace.buffer(path)
+        try:
+            return read_file(path).removeprefix(BOM) if text is None else text
+        except GodocentError:
+            return None
+
+    def prefetch(self, path: str, text: bytes, budget: Budget) -> None:
+        self.editor.prefetch(path, text, budget)
+
+    def in_background(
+        self, work: Callable[[Budget], object], progress: Reporter | None = None
+    ) -> Budget:
+        """Queue work that nobody waits for, and return the budget that cancels it."""
+        budget = BackgroundBudget(self.requests, progress)
+        with self._chore_lock:
+            self._chores.append((work, budget))
+            if len(self._chores) == 1:
+                threading.Thread(target=self._do_chores, daemon=True).start()
+        return budget
+
+    def close(self) -> None:
+        """Finish what must reach the disk before the process ends."""
+        self.index.flush()
+        self.locator.finish()
+
+    def _do_chores(self) -> None:
+        import logging
+
+        while True:
+            work, budget = self._chores[0]
+            try:
+                budget.check()
+                work(budget)
+            except GodocentError as error:
+                logging.getLogger(__name__).debug("%s", error)
+            except Exception:
+                logging.getLogger(__name__).exception("background work failed")
+            with self._chore_lock:
+                self._chores.popleft()
+                if not self._chores:
+                    return
+
+    def _from_pkgsite(
+        self, import_path: str, module: str | None, version: str | None, budget: Budget
+    ) -> PackageSource:
+        return self.pkgsite.package(import_path, module, version, budget)

@@ -1,0 +1,1 @@
+"""The Language Server Protocol server: converts, calls the library, converts back."""

@@ -1,0 +1,1 @@
+"""The handlers, by subject. Each module adds its own in `register`."""

@@ -1,0 +1,87 @@
+"""Hover, definition and signature help."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from lsprotocol import types
+
+from godocent.budget import Budget
+from godocent.lsp.documents import Document, uri_of
+from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
+from godocent.model.editing import Cursor
+from godocent.render import comment, hover
+
+DEFINITION_WAIT = 20.0
+MAX_CALL_DOC_BLOCKS = 2
+
+
+def register(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def on_hover(params: types.HoverParams) -> types.Hover | None:
+        document = server.document(params.text_document.uri)
+        if document is None or not document.is_go:
+            return None
+        work = partial(_hover, server, document, document.cursor(params.position), server.companion)
+        if not server.companion:
+            return await server.ask(work, DOWNLOAD_WAIT)
+        return await server.promptly(work)
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    async def definition(params: types.DefinitionParams) -> types.Location | None:
+        document = server.full_mode_document(params.text_document.uri)
+        if document is None:
+            return None
+        at = document.cursor(params.position)
+        found = await server.ask(lambda b: server.library.editor.definition(at, b), DEFINITION_WAIT)
+        if found is None:
+            return None
+        where = found.position
+        start = types.Position(where.line, where.utf8 if server.utf8 else where.utf16)
+        return types.Location(uri_of(found.path), types.Range(start, start))
+
+    @server.feature(
+        types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","], [")"])
+    )
+    async def signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+        document = server.full_mode_document(params.text_document.uri)
+        if document is None:
+            return None
+        at = document.cursor(params.position)
+        found = await server.ask(lambda b: server.library.editor.call_help(at, b), DOWNLOAD_WAIT)
+        if found is None:
+            return None
+        information = types.SignatureInformation(
+            found.label,
+            markdown(comment.markdown(found.doc[:MAX_CALL_DOC_BLOCKS])) if found.doc else None,
+            [
+                types.ParameterInformation(_label(server, found.label, *at))
+                for at in found.parameters
+            ],
+        )
+        return types.SignatureHelp([information], 0, found.active)
+
+
+def _hover(
+    server: Server, document: Document, at: Cursor, companion: bool, budget: Budget
+) -> types.Hover | None:
+    found = server.library.editor.hover(at, budget)
+    if found is None:
+        return None
+    text = (hover.companion if companion else hover.full)(
+        found, server.library.settings.pkgsite_url
+    )
+    return types.Hover(markdown(text), document.range(found.start, found.end)) if text else None
+
+
+def _label(server: Server, label: str, start: int, end: int) -> str | tuple[int, int]:
+    """Name a parameter by its text where that is unambiguous: every editor understands that."""
+    text = label[start:end]
+    document = server.client_capabilities.text_document
+    helped = document.signature_help if document else None
+    information = helped.signature_information if helped else None
+    parameters = information.parameter_information if information else None
+    if label.find(text) == start or not (parameters and parameters.label_offset_support):
+        return text
+    before, through = (len(label[:each].encode("utf-16-le")) // 2 for each in (start, end))
+    return before, through

@@ -1,0 +1,1 @@
+"""The tools, by subject. Each module lists its own in TOOLS."""

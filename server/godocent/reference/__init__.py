@@ -1,0 +1,1 @@
+"""API documentation by name: packages, symbols and their examples."""

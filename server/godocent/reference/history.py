@@ -1,0 +1,49 @@
+"""The Go release that added each name of the standard library, from GOROOT/api."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from godocent.loader import Loader
+from godocent.model.origin import STD
+from godocent.resolve.packages import Package
+
+_FILE = re.compile(r"go1(?:\.(\d+))?\.txt")
+_DECLARATION = re.compile(
+    rb"(?m)^pkg \S+?(?: \(\S+\))?, "
+    rb"(?:method \(\*?(\w+)[^)]*\) (\w+)"
+    rb"|type (\w+)(?:\[.*?\])? (?:struct|interface), (?:embedded \*?(?:\w+\.)?)?(\w+)"
+    rb"|\w+ (\w+))"
+)
+
+
+def added_in(loader: Loader, package: Package, name: str = "") -> int:
+    """Return the N of the go1.N that added "F", "T" or "T.M", or with no name the package.
+
+    Gives 0 for what go1 had, for what is not known and for anything outside the standard library.
+    """
+    folder = loader.locator.api_folder() if package.origin.module == STD else None
+    if folder is None:
+        return 0
+    key = f"api {folder} {package.path}"
+    stamp = str(loader.workspace.settings.go.version)
+    return loader.index.memo(key, stamp, dict[str, int], lambda: _read(folder, package.path)).get(
+        name, 0
+    )
+
+
+def _read(folder: str, path: str) -> dict[str, int]:
+    releases = filter(None, map(_FILE.fullmatch, os.listdir(folder)))
+    first: dict[str, int] = {}
+    for minor, name in sorted((int(found[1] or 0), found[0]) for found in releases):
+        with open(os.path.join(folder, name), "rb") as file:
+            text = b"\n" + file.read()
+        for prefix in (f"\npkg {path},".encode(), f"\npkg {path} (".encode()):
+            start = text.find(prefix)
+            end = text.find(b"\n", text.rfind(prefix) + 1) if start >= 0 else start
+            for found in _DECLARATION.finditer(text, max(start, 0), max(end, 0)):
+                if text.startswith(prefix, found.start() - 1):
+                    first.setdefault(b".".join(filter(None, found.groups())).decode(), minor)
+    first[""] = min(first.values(), default=0)
+    return {name: minor for name, minor in first.items() if minor}

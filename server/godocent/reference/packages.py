@@ -1,0 +1,88 @@
+"""Builds the documentation of a package."""
+
+from __future__ import annotations
+
+import msgspec
+
+from godocent.errors import InvalidInput
+from godocent.files import text_of
+from godocent.loader import Session, is_internal
+from godocent.model.declarations import is_exported
+from godocent.model.docs import Entry, PackageDoc
+from godocent.model.origin import STD
+from godocent.reference.examples import examples_of
+from godocent.reference.history import added_in
+from godocent.reference.symbols import entry, in_index_order, parent_of, parsed_doc
+from godocent.reference.targets import package_paths
+from godocent.resolve.packages import Package
+from godocent.syntax import comments
+
+MAX_README_CHARS = 200_000
+_README_NAMES = ("readme.md", "readme.markdown", "readme", "readme.txt", "readme.rst")
+
+
+def summary(session: Session, package: Package) -> PackageDoc:
+    """Describe a package by its comment alone, parsing nothing."""
+    text = package.doc
+    documented = [file for file in package.files if file.outline.documented]
+    minor = added_in(session.loader, package)
+    return PackageDoc(
+        path=package.path,
+        name=package.name,
+        synopsis=comments.synopsis(text),
+        doc=parsed_doc(session, documented[0], text) if documented else (),
+        origin=package.origin,
+        deprecated=comments.deprecation(text),
+        added_in=f"go1.{minor}" if minor else "",
+        availability=package.availability,
+    )
+
+
+def full(session: Session, package: Package) -> PackageDoc:
+    from godocent.guides.files import guide_slugs
+
+    module = package.source.module
+    imports = {spec.path for file in package.files for spec in file.header.imports}
+    below = [
+        path
+        for path in package_paths(session, module)
+        if path.startswith(f"{package.path}/")
+        and (module.origin.main or not is_internal(path.removeprefix(package.path)))
+    ]
+    has_guides = module.origin.module not in (STD, "") and module.origin.source != "pkgsite"
+    return msgspec.structs.replace(
+        summary(session, package),
+        readme=readme(package),
+        subdirectories=tuple(below),
+        imports=tuple(sorted(imports)),
+        symbols=tuple(_index(package)),
+        examples=examples_of(session, package, ""),
+        guides=guide_slugs(module.tree) if has_guides else (),
+    )
+
+
+def readme(package: Package) -> str:
+    source = package.source
+    files = {name.lower(): name for name in source.module.tree.listing(source.folder).files}
+    name = next((files[each] for each in _README_NAMES if each in files), None)
+    if name is None:
+        return ""
+    try:
+        data = source.module.tree.read(f"{source.folder}/{name}".lstrip("/"))
+    except InvalidInput:  # Past the size limit.
+        return ""
+    return text_of(data).replace("\r\n", "\n")[:MAX_README_CHARS].strip()
+
+
+def _index(package: Package) -> list[Entry]:
+    public = [
+        symbol
+        for symbol in package.symbols()
+        if all(map(is_exported, symbol.name.split("."))) != (package.path == "builtin")
+    ]
+    entries = {symbol.name: entry(symbol, parent_of(symbol)) for symbol in public}
+    types = {name for name, each in entries.items() if each.kind == "type"}
+    return in_index_order(
+        each if each.parent in types else msgspec.structs.replace(each, parent="")
+        for each in entries.values()
+    )

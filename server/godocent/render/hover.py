@@ -1,0 +1,135 @@
+"""Hovers as Markdown: the whole story, or only what gopls does not tell."""
+
+from __future__ import annotations
+
+from godocent.model.comment import DocLink
+from godocent.model.docs import ExampleDoc, PackageDoc, SymbolDoc
+from godocent.model.editing import Hover
+from godocent.model.origin import STD
+from godocent.render import comment, origins
+from godocent.render.escape import code_span, fence, inline, link
+from godocent.render.examples import example_source
+
+MAX_CHARS = 4900
+MAX_EXAMPLE_LINES = 25
+MAX_EXAMPLE_CHARS = 1500
+MAX_DECLARATION_CHARS = 1200
+MAX_NOTE_CHARS = 600
+MAX_METHODS_CHARS = 400
+
+Doc = SymbolDoc | PackageDoc
+
+
+def full(hover: Hover, site: str | None = None) -> str:
+    doc = hover.subject
+    if doc is None:
+        if hover.fetching:
+            return f"Fetching {code_span(hover.fetching)}… Hover again in a moment."
+        return inline(hover.problem[:MAX_NOTE_CHARS])
+    if isinstance(doc, SymbolDoc) and doc.local:
+        return _described(doc, site)
+    after = [
+        _methods(hover.method_names),
+        _example(doc),
+        "---",
+        *_notices(hover),
+        _footer(doc, site),
+    ]
+    tail = "\n\n".join(filter(None, after))
+    return f"{_described(doc, site, MAX_CHARS - len(tail))}\n\n{tail}"
+
+
+def companion(hover: Hover, site: str | None = None) -> str:
+    """Return the example, the version and the warnings; nothing where gopls says it all."""
+    doc = hover.subject
+    if doc is None or (isinstance(doc, SymbolDoc) and doc.local):
+        return ""
+    parts = [_deprecation(doc), _example(doc), *_notices(hover)]
+    is_dependency = doc.origin.module != STD and not doc.origin.main
+    if doc.origin.module and not doc.origin.main and (is_dependency or any(parts)):
+        parts.append(_footer(doc, site))
+    return "\n\n".join(filter(None, parts))
+
+
+def prose(doc: Doc, site: str | None = None, room: int = MAX_CHARS) -> str:
+    """Return as much of the comment as fits. A deprecation notice is never what gets cut."""
+    package = doc.path if isinstance(doc, PackageDoc) else doc.declared_in
+
+    def address(target: DocLink) -> str | None:
+        path = target.import_path or package
+        # Another module's version is not known here, and its latest page could mislead.
+        inside = origins.contains(doc.origin, path)
+        return origins.web_page(doc.origin, path, target.name, site) if inside else None
+
+    text = comment.markdown(doc.doc, link=address)
+    if len(text) > room:
+        text = comment.markdown(doc.doc)
+    if len(text) <= room:
+        return text
+    warning = _deprecation(doc)
+    return "\n\n".join(filter(None, [warning, _beginning(doc, room - len(warning))]))
+
+
+def _described(doc: Doc, site: str | None, room: int = MAX_CHARS) -> str:
+    text = (
+        f'package {doc.name} // import "{doc.path}"'
+        if isinstance(doc, PackageDoc)
+        else doc.declaration
+    )
+    head = fence(_clipped(text, MAX_DECLARATION_CHARS))
+    return f"{head}\n\n{prose(doc, site, room - len(head) - 10)}".rstrip()
+
+
+def _beginning(doc: Doc, room: int) -> str:
+    text = ""
+    for block in doc.doc:
+        more = comment.markdown([block])
+        if len(text) + len(more) + 2 > room:
+            if not text and not more.startswith("```"):
+                text = inline(comment.text([block])[: room // 2]) + "\n\n"
+            break
+        text += more + "\n\n"
+    return text + "…"
+
+
+def _deprecation(doc: Doc) -> str:
+    notice = _clipped(doc.deprecated.removeprefix("Deprecated:"), MAX_NOTE_CHARS * 2)
+    return f"**Deprecated:** {inline(notice)}" if doc.deprecated else ""
+
+
+def _methods(names: tuple[str, ...]) -> str:
+    shown: list[str] = []
+    for name in names:
+        if sum(map(len, shown)) + len(name) + 2 * len(shown) > MAX_METHODS_CHARS:
+            break
+        shown.append(code_span(name))
+    more = f" and {len(names) - len(shown)} more" if len(shown) < len(names) else ""
+    return f"**Methods:** {', '.join(shown)}{more}" if shown else ""
+
+
+def _example(doc: Doc) -> str:
+    if not doc.examples:
+        return ""
+    first: ExampleDoc = doc.examples[0]
+    source = example_source(first.example)
+    if source.count("\n") < MAX_EXAMPLE_LINES and len(source) <= MAX_EXAMPLE_CHARS:
+        return f"**Example**\n\n{fence(source)}"
+    count = "An example is" if len(doc.examples) == 1 else f"{len(doc.examples)} examples are"
+    return f"{count} on its page: {code_span('godocent doc ' + origins.target_of(doc))}"
+
+
+def _notices(hover: Hover) -> list[str]:
+    notes = hover.subject.origin.notes if hover.subject else ()
+    return [inline(_clipped(each, MAX_NOTE_CHARS // 2)) for each in (*hover.notices, *notes)[:5]]
+
+
+def _footer(doc: Doc, site: str | None) -> str:
+    package, name = (doc.path, "") if isinstance(doc, PackageDoc) else (doc.package, doc.name)
+    parts = [*map(inline, origins.facts(doc)), code_span(origins.label(doc.origin))]
+    if url := origins.web_page(doc.origin, package, name, site):
+        parts.append(link(url.split("/")[2], url))
+    return " · ".join(filter(None, parts))
+
+
+def _clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rsplit(None, 1)[0] + " …"
