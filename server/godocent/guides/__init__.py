@@ -1,0 +1,1 @@
+"""Prose documentation: Markdown trees that are read, indexed and searched."""

@@ -1,0 +1,92 @@
+"""Running the user's git: without prompts, hooks or unusual transports, and never for long."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+from godocent.config import redact
+from godocent.errors import (
+    GodocentError,
+    NetworkError,
+    NotFound,
+    StorageError,
+    Timeout,
+    Unavailable,
+)
+
+# These would point git at the repository of whoever started us, such as a hook.
+INHERITED = re.compile(
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE|PREFIX|ALTERNATE_\w+)"
+)
+QUIET = {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "LC_ALL": "C"}
+TRANSPORTS = "file:git:http:https:ssh"
+OPTIONS = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "maintenance.auto=false")
+MISSING = re.compile(
+    r"find remote ref|not our ref|not appear to be a git repo|repository .*not found"
+)
+DISK = re.compile(r"No space left|Read-only file system|quota exceeded|File too large")
+
+
+class Git:
+    def __init__(self, env: Mapping[str, str], seconds: float, offline: bool) -> None:
+        self._env = {name: value for name, value in env.items() if not INHERITED.fullmatch(name)}
+        self._env |= QUIET
+        self._env.setdefault("GIT_ALLOW_PROTOCOL", TRANSPORTS)
+        if offline:
+            self._env["GIT_ALLOW_PROTOCOL"] = "file"
+        self._seconds = seconds
+        self._offline = offline
+
+    def run(self, folder: str, *arguments: str) -> str:
+        """Return what a command prints. Raises a typed error with git's own reason."""
+        import subprocess
+
+        options = [word for option in OPTIONS for word in ("-c", option)]
+        try:
+            process = subprocess.Popen(
+                ["git", "-C", folder, *options, *arguments],
+                env=self._env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+                errors="replace",
+                start_new_session=True,  # No terminal for ssh to ask on, and one group to end.
+            )
+        except OSError as error:
+            raise Unavailable(f"cannot run git: {error.strerror}", "Install git.") from None
+        with process:
+            try:
+                output, complaint = process.communicate(timeout=self._seconds)
+            except subprocess.TimeoutExpired:
+                with suppress(AttributeError, OSError):  # Windows has no groups.
+                    os.killpg(process.pid, 9)
+                process.kill()
+                raise Timeout(f"git {arguments[0]} took over {self._seconds:g} s") from None
+        if process.returncode:
+            raise self._failure(arguments[0], complaint)
+        return output.strip()
+
+    def head(self, folder: str) -> str | None:
+        """Return the commit that a folder is checked out at, or None if git does not track it."""
+        above = folder
+        while not os.path.exists(os.path.join(above, ".git")):
+            if above == (above := os.path.dirname(above)):
+                return None
+        with suppress(GodocentError):
+            if self.run(folder, "ls-tree", "--name-only", "HEAD"):
+                return self.run(folder, "rev-parse", "HEAD")
+        return None
+
+    def _failure(self, command: str, complaint: str) -> GodocentError:
+        lines = [line for line in complaint.splitlines() if line.startswith(("fatal:", "error:"))]
+        reason = "".join(filter(str.isprintable, (lines or [complaint])[0]))[:300]
+        cause = f"git {command} failed: {redact(reason)}"
+        if self._offline and "not allowed" in complaint:
+            return Unavailable("the repository is remote, and GODOCENT_OFFLINE is set")
+        if MISSING.search(complaint):
+            return NotFound(cause, "Check the URL and the ref.")
+        return StorageError(cause) if DISK.search(complaint) else NetworkError(cause)
