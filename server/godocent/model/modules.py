@@ -25,7 +25,7 @@ class BuildModule(msgspec.Struct, frozen=True, kw_only=True):
     version: str | None  # None for a main module.
     direct: bool = False  # True if a main module requires it without an "indirect" comment.
     main: bool = False
-    replacement: str | None = None  # "path@version", or a folder as go.mod writes it.
+    replacement: str | None = None  # "path@version", or a folder.
 
 
 class Edge(msgspec.Struct, frozen=True):

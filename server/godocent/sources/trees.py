@@ -53,7 +53,7 @@ def file_stamp(path: str) -> str:
     return stamp
 
 
-def read_file(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_file(path: str, limit: int | None = None) -> bytes:
     """Read a regular file. Raises NotFound, or InvalidInput if it is too large."""
     try:
         found = os.stat(path)
@@ -66,7 +66,8 @@ def read_file(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         raise NotFound(f"cannot read {path}: {error.strerror}") from None
 
 
-def _check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
+def _check_size(name: str, size: int, limit: int | None = None) -> None:
+    limit = limit or MAX_FILE_BYTES
     if size > limit:
         raise InvalidInput(f"{name} has {size:,} bytes, more than the limit of {limit:,}")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -31,7 +32,7 @@ class Requirement(NamedTuple):
 
 
 class Replacement(NamedTuple):
-    path: str  # A module path, or a folder as it is written.
+    path: str  # A module path, or a folder, if relative then to the project's root.
     version: str  # Empty for a folder.
     folder: str | None  # Absolute.
 
@@ -163,10 +164,10 @@ class Project:
                 known = self.requirements.get(path, Requirement(version, False))
                 highest = max(version, known.version, key=semver.key)
                 self.requirements[path] = Requirement(highest, direct or known.direct)
-        overrides = _replacements(work, self.root) if work else {}
+        overrides = _replacements(work, self.root, self.root) if work else {}
         overridden = {module for module, _ in overrides}
         for main in self.mains:
-            for node, target in _replacements(main.go_mod, main.folder).items():
+            for node, target in _replacements(main.go_mod, main.folder, self.root).items():
                 if node[0] in overridden:
                     continue
                 other = self.replacements.setdefault(node, target)
@@ -209,11 +210,10 @@ class Project:
         for module, entry in list(vendor.modules.items()):
             wanted = self.requirements.get(module, entry).version
             target = self.replacement(module, wanted)
-            # In a workspace a sibling can raise a version, and folders are written differently.
+            # In a workspace, a sibling's dependency can raise a version.
             raised = vendor.workspace and semver.key(entry.version) > semver.key(wanted)
-            moved = vendor.workspace and target and target.folder and entry.replacement
-            if (entry.version != wanted and not raised) or (
-                entry.replacement != (target and str(target)) and not moved
+            if (entry.version != wanted and not raised) or entry.replacement != (
+                target and str(target)
             ):
                 self._problems.append(
                     f"The vendored {module} is not the one that go.mod asks for, so it is not "
@@ -244,10 +244,14 @@ def _resolve(base: str, written: str) -> str:
     return os.path.normpath(os.path.join(base, written.replace("\0", "")))
 
 
-def _replacements(file: gomod.GoMod, base: str) -> dict[Node, Replacement]:
-    return {
-        (r.old.path, r.old.version): Replacement(
-            r.new.path, r.new.version, None if r.new.version else _resolve(base, r.new.path)
-        )
-        for r in file.replaces
-    }
+def _replacements(file: gomod.GoMod, base: str, root: str) -> dict[Node, Replacement]:
+    found = {}
+    for directive in file.replaces:
+        path, version = directive.new.path, directive.new.version
+        folder = None if version else _resolve(base, path)
+        if folder and base != root and not os.path.isabs(path):
+            with suppress(ValueError):  # It is on another drive.
+                path = os.path.relpath(folder, root).replace(os.sep, "/")
+            path = path if gomod.is_folder(path) else f"./{path}"
+        found[directive.old.path, directive.old.version] = Replacement(path, version, folder)
+    return found
