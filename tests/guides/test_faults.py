@@ -104,3 +104,19 @@ def test_corrupt_index(site, kept):
     (file,) = (docs.world.cache / "index").glob("guides-*.sqlite")
     file.write_bytes(file.read_bytes()[:kept].ljust(file.stat().st_size, b"\xa5"))
     assert docs.slugs("word7") == ["p7"]
+
+
+def test_kill_during_a_git_refresh_keeps_the_old_commit(site, repository):
+    first = repository.commit({"a.md": "# old"})
+    docs = site()
+    docs.guides.add("docs", repository.url, Budget())
+    second = repository.commit({"a.md": "# new"})
+    script = (
+        "import os; os.rename = lambda *_: os.kill(os.getpid(), 9)\n"
+        "from godocent.cli import main; main(['guides', 'refresh'])"
+    )
+    killed = subprocess.run([sys.executable, "-c", script], env=docs.world.env)
+    assert killed.returncode == -signal.SIGKILL
+    assert (docs.get("a").content, docs.get("a").source.revision) == ("# old", first)
+    docs.guides.refresh("docs", Budget())
+    assert (docs.get("a").content, docs.get("a").source.revision) == ("# new", second)

@@ -35,7 +35,6 @@ def test_moved_branch_shows_only_after_a_refresh(site, repository):
 
 def test_due_branch_refreshes_itself_and_a_commit_never_does(site, repository, monkeypatch):
     monkeypatch.setattr(git_checkouts, "FRESH_SECONDS", 0)
-    monkeypatch.setattr(git_checkouts, "REFRESH_WAIT_SECONDS", 60)
     first = repository.commit({"a.md": "# one"})
     docs = added(site, repository)
     docs.guides.add("fixed", repository.url, Budget(), ref=first)

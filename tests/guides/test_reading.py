@@ -1,5 +1,6 @@
 """One page in, plain Markdown out."""
 
+import re
 import textwrap
 
 import pytest
@@ -167,12 +168,13 @@ def test_tailwind_page_keeps_tables_and_code_and_drops_demos():
         lambda text: "\ufeff" + text,
         lambda text: f"\n\n{text}\n\n",
         lambda text: text.rstrip("\n"),
+        lambda text: text.replace("\n", "  \n"),
     ],
 )
 def test_how_a_file_was_saved_changes_nothing(text, saved):
     clean, other = read(text, "a.mdx"), read(saved(text), "a.MDX")
     assert other[:4] == clean[:4]
-    assert markdown_of(other.sections) == markdown_of(clean.sections)
+    assert re.sub(" +\n", "\n", markdown_of(other.sections)) == markdown_of(clean.sections)
 
 
 @pytest.mark.parametrize(
@@ -231,7 +233,7 @@ def test_repeated_headings_get_numbered_anchors():
         ("<pre>\nif a &lt; b {\n  c\n}\n</pre>", "```\nif a < b {\n  c\n}\n```"),
         ("| a<br>b | <kbd>C</kbd> |\n|-|-|", "| a b | `C` |\n|-|-|"),
         ("run <name> on List<String>", "run \\<name> on List\\<String>"),
-        ("a \x1b[31mred", "a [31mred"),
+        ("a \x1b[31mred", "a red"),
     ],
 )
 def test_html_gives_way_to_its_text(text, expected):

@@ -34,6 +34,8 @@ PROJECT = """
     Call Freeze.
     ## Restoring
     Call Thaw.
+    -- github.com/acme/kv@v1.2.0/disk/disk.go --
+    package disk
     -- github.com/acme/kv@v1.3.0/docs/snapshots.md --
     # Snapshots
     Call Capture.
@@ -123,7 +125,7 @@ async def test_get_and_list(world, connect):
             client, "get_guide", source=KV, slug="docs/snapshots", heading="restoring"
         )
         unknown = await text_of(client, "get_guide", True, source=KV, slug="snapshot")
-        pages = await json_of(client, "list_guides", source=KV, section="docs")
+        pages = await json_of(client, "list_guides", source=f"{KV}/disk", section="docs")
         sources = await json_of(client, "list_guides")
     assert (readme["content"], readme["license"]) == ("# kv\n\n**Small** store.", "MIT")
     assert Path(readme["path"]).read_text().startswith("# kv")

@@ -9,7 +9,7 @@ from functools import partial
 
 import msgspec
 
-from godocent.errors import GodocentError
+from godocent.errors import GodocentError, InvalidInput, ParseError
 from godocent.guides import postings
 from godocent.guides.files import path_slug
 from godocent.guides.page import IMAGE, LINK, Page, plain_text, read_page
@@ -37,6 +37,8 @@ def build_segment(tree: FileTree, names: list[str], known: dict[str, Token]) -> 
         try:
             builder.add(name, read_page(name, tree.read(name)))
         except GodocentError as error:
+            if tree.key and not isinstance(error, ParseError | InvalidInput):
+                raise  # The fault is the disk's, and would be remembered for good.
             builder.entries.append(Entry(name, path_slug(name), problem=error.cause))
     packed = {term: array("I", sorted(found)).tobytes() for term, found in builder.found.items()}
     return Segment(builder.entries, packed, builder.excerpts)

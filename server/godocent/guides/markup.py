@@ -38,6 +38,9 @@ CALLOUTS = {"Admonition", "Callout", "Aside", "Note", "Tip", "Info", "Warning", 
 LABELS = {"TipGood": "Good:", "TipBad": "Bad:"}
 STYLING = {"className", "class", "style", "id", "key", "element", "elementAttributes", "src"}
 SPACE = re.compile(r"\s*")
+LEADING_SPACES = re.compile(r"\A[ \t]++(?=\n)")
+LINE_END = re.compile(r"[ \t]*+\n")
+BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)+")
 MAX_SPAN_CHARS = 2000
 
 
@@ -119,7 +122,8 @@ class _Reader:
 
     def _end_prose(self) -> None:
         if prose := "".join(self._prose):
-            self._markup.blocks.append(Block("prose", re.sub(r"\n(?:[ \t]*+\n)+", "\n\n", prose)))
+            prose = BLANK_LINES.sub("\n\n", LEADING_SPACES.sub("", prose))
+            self._markup.blocks.append(Block("prose", prose))
         self._prose.clear()
 
     def _special(self, found: re.Match[str], limit: int) -> int:
@@ -259,7 +263,7 @@ class _Reader:
             self._prose.append(label + (" " if tag.name in LABELS else ""))
             return end if tag.name in LABELS else self._break(start, tag.end)
         before = self._text[max(0, start - 200) : start].rpartition("\n")[2]
-        alone = not before.strip() or self._text.startswith("\n", tag.end)
+        alone = not before.strip() or LINE_END.match(self._text, tag.end)
         return self._break(start, tag.end) if alone else tag.end
 
 

@@ -19,7 +19,7 @@ MAX_FRONTMATTER_CHARS = 64 << 10
 MAX_LABEL_CHARS = 500
 FRONTMATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 SETTING = re.compile(r"^[\w\"'-]+[ \t]*[:=]", re.MULTILINE)
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 IMAGE = re.compile(r"!\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\])")
 LINK = re.compile(r"\[([^][]*+)\](?:\(<?([^()\s>]*+)[^()]*+\)|\[[^][]*+\])")
 CODE_SPAN = re.compile(r"`++([^`\n]*+)`*+")
@@ -50,7 +50,7 @@ def read_page(name: str, data: bytes) -> Page:
     """Read the file that has this name in its tree. Raises ParseError or InvalidInput."""
     if len(data) > MAX_PAGE_BYTES:
         raise InvalidInput(f"{name} is larger than {MAX_PAGE_BYTES >> 20} MiB")
-    if b"\0" in data[:1024]:
+    if data.count(0) > len(data) // 10:  # As in UTF-16.
         raise ParseError(f"{name} is not UTF-8 text", "Save it as UTF-8.")
     text = CONTROL.sub("", text_of(data).replace("\r\n", "\n").replace("\r", "\n"))
     settings, text = _frontmatter(name, text)

@@ -47,9 +47,10 @@ IDENTIFIER_LENGTH_PENALTY = 0.5  # Long reference pages are where identifiers ar
 BREVITY_POWER = 0.3  # Few words name a page; many describe what is in it.
 CLASS_WEIGHT, PLAIN_CLASS_WEIGHT = 3.0, 0.3  # "px-6" is a class; "flex" in a sentence may not be.
 
-CANDIDATES = 40
+CANDIDATES = 25
 PAIR_WEIGHT = 0.5
 SECTION_WEIGHT, USUAL_SECTION_WORDS = 0.6, 80
+LATE_SECTION_PENALTY = 0.25
 WHOLE_TITLE_WEIGHT = 0.6
 COVERAGE_POWER = 0.1
 PASSAGE_WEIGHT, PASSAGE_WORDS = 0.7, 16
@@ -196,18 +197,24 @@ class Ranking:
 
     def _passage_score(self, page: Listed, places: Places) -> float:
         """What the terms that meet within a sentence or so are worth, beyond the best of them."""
-        passages: defaultdict[int, list[float]] = defaultdict(list)
         start = page.number << PAGE_SHIFT | postings.CODE << POSITION_BITS  # Code is left out.
-        end = start + POSITION_MASK
-        half = PASSAGE_WORDS // 2
-        for term, codes in places.items():
-            halves = {code // half for code in codes if not start <= code < end}
-            for passage in halves.union([each + 1 for each in halves]):
-                passages[passage].append(self.worth[term])
-        return max((sum(worths) - max(worths) for worths in passages.values()), default=0.0)
+        end, half = start + POSITION_MASK, PASSAGE_WORDS // 2
+        passages: dict[int, float] = {}
+        for term in sorted(places, key=self.worth.__getitem__, reverse=True):
+            halves = {code // half for code in places[term] if not start <= code < end}
+            touched = halves.union([each + 1 for each in halves])
+            met = {
+                passage: passages[passage] + self.worth[term]
+                for passage in touched & passages.keys()
+            }
+            passages.update(dict.fromkeys(touched, 0.0))
+            passages.update(met)
+        return max(passages.values(), default=0.0)
 
     def _best_section(self, page: Listed, places: Places) -> tuple[int, float]:
+        """Return the section to show, and the highest score that any section has."""
         starts = page.entry.starts
+        titled: defaultdict[int, float] = defaultdict(float)
         scores: defaultdict[int, float] = defaultdict(float)
         for term, codes in places.items():
             counts: defaultdict[int, float] = defaultdict(float)
@@ -216,10 +223,18 @@ class Ranking:
                 low, high = bisect_left(codes, base), bisect_right(codes, base + POSITION_MASK)
                 for code in codes[low:high]:
                     counts[bisect_right(starts, code - base) - 1] += weight
+                if field == postings.HEADING:
+                    for section in counts:
+                        titled[section] += self.worth[term]
             worth = 2 * self.worth[term]
             for section, count in counts.items():
                 size = (starts[section + 1] - starts[section]) / USUAL_SECTION_WORDS
                 scores[section] += worth * count / (count + 1.2 + 0.3 * size)
         if not scores:
             return page.entry.lead, 0.0
-        return max(scores.items(), key=lambda item: (item[1], -item[0]))
+
+        def appeal(section: int) -> float:
+            lateness = section / len(starts)  # A page introduces a thing before its details.
+            return (scores[section] + titled[section]) * (1 - LATE_SECTION_PENALTY * lateness)
+
+        return max(scores, key=appeal), max(scores.values())

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
 
 from cachetools import LRUCache
 
@@ -125,7 +126,7 @@ class Reader:
         return Guide(
             source=opened.source,
             page=_summary(listed),
-            url=opened.url(listed.slug, name) + (f"#{part[0].anchor}" if part else ""),
+            url=opened.url(listed.slug, name) + (f"#{quote(part[0].anchor)}" if part else ""),
             path=opened.tree.path(name),
             heading=headings[0] if part else None,
             content=markdown_of(sections, api=not for_preset),

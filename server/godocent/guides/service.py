@@ -181,6 +181,14 @@ class Guides:
         meant = _module_meant(project, path) if project else None
         if project is None or not meant:
             raise self._unknown(name)
+        modules = _modules_of(project)
+        owners = [] if meant in modules else [m for m in modules if meant.startswith(f"{m}/")]
+        if owners and not version:  # A package stands for the module that holds it.
+            owner = max(owners, key=len)
+            module = self._locator.module(project, owner, budget)
+            files = module.tree.listing(meant[len(owner) + 1 :]).files
+            if "go.mod" not in files and any(file.endswith(".go") for file in files):
+                return open_module(module)
         return open_module(self._locator.module(project, meant, budget, version=version or None))
 
     def _unknown(self, name: str) -> NotFound:
@@ -193,13 +201,11 @@ class Guides:
     def _all(
         self, project: Project | None, budget: Budget, problems: list[Problem]
     ) -> list[Indexed]:
-        names = [*self._shelf.names(), *_modules_of(project)]
         ready: dict[str, Indexed] = {}
-        waiting = names
-        # The first round waits for nothing, so that all the downloads it starts run together.
-        for allowed in (Budget(0), budget):
+
+        def gather(names: list[str], allowed: Budget) -> list[str]:
             late = []
-            for name in waiting:
+            for name in names:
                 budget.check()
                 try:
                     ready[name] = self._indexed(project, name, allowed)
@@ -210,8 +216,12 @@ class Guides:
                         late.append(name)
                     else:
                         problems.append(Problem(source=name, reason=str(error)))
-            waiting = late
-        return [ready[name] for name in names if name in ready]
+            return late
+
+        shelved, modules = self._shelf.names(), _modules_of(project)
+        # The first round waits for nothing, so that all the downloads it starts run together.
+        gather(shelved + gather(modules, Budget(0)), budget)
+        return [ready[name] for name in shelved + modules if name in ready]
 
 
 def _modules_of(project: Project | None) -> list[str]:

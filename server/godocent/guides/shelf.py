@@ -19,7 +19,7 @@ from godocent.guides.licenses import license_of
 from godocent.guides.opened import Opened, repository_on_github
 from godocent.guides.presets import PRESETS, Preset, presets_on
 from godocent.model.guides import GuideSource
-from godocent.sources.git_checkouts import Checkouts, Remote
+from godocent.sources.git_checkouts import Checkout, Checkouts, Remote
 from godocent.sources.trees import DirTree
 
 GIT_URL = re.compile(r"[A-Za-z][\w+.-]*://.+|[\w.-]+@[\w.-]+:.+|\w+::.*")
@@ -53,7 +53,8 @@ class Shelf:
     def describe(self, name: str) -> GuideSource:
         """Say what a source is, fetching nothing."""
         added = self._definition(name)
-        if added.remote and not self._checkouts.kept(added.remote):
+        checkout = self._checkouts.kept(added.remote) if added.remote else None
+        if added.remote and not checkout:
             return GuideSource(
                 name=name,
                 kind="git",
@@ -61,7 +62,7 @@ class Shelf:
                 license=PRESETS[name].license if name in PRESETS else None,
                 notes=("It is fetched on first use.",),
             )
-        return self.open(name, Budget(0)).source
+        return self._opened(name, added, checkout).source
 
     def add(
         self, name: str, location: str, ref: str | None, subfolder: str, site: str, budget: Budget
@@ -117,9 +118,13 @@ class Shelf:
         )
 
     def _open(self, name: str, added: Added, budget: Budget, refresh: bool) -> Opened:
+        fetch = self._checkouts.refresh if refresh else self._checkouts.current
+        return self._opened(name, added, fetch(added.remote, budget) if added.remote else None)
+
+    def _opened(self, name: str, added: Added, checkout: Checkout | None) -> Opened:
         stated = PRESETS[name].license if name in PRESETS else None
         remote = added.remote
-        if remote is None:
+        if remote is None or checkout is None:
             if not os.path.isdir(added.location):
                 raise InvalidInput(f"{added.location} is not a folder")
             tree = DirTree(added.location)
@@ -131,8 +136,6 @@ class Shelf:
                 license=stated or license_of(tree),
             )
             return Opened(source, tree, added.location, added.site, subfolder=added.subfolder)
-        remote.check()
-        checkout = (self._checkouts.refresh if refresh else self._checkouts.current)(remote, budget)
         tree = DirTree(os.path.normpath(os.path.join(checkout.root, remote.subfolder)))
         source = GuideSource(
             name=name,

@@ -23,7 +23,8 @@ from godocent.sources.git import Git
 
 FRESH_SECONDS = 24 * 3600
 RETRY_SECONDS = 600
-REFRESH_WAIT_SECONDS = 2.0
+SERVER_WAIT_SECONDS = 2.0
+COMMAND_WAIT_SECONDS = 15.0  # Longer, since the refresh ends with the process.
 ABANDONED_SECONDS = 3600
 TIMEOUTS_PER_COMMAND = 4  # A fetch is several requests, and may be long.
 COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -79,12 +80,12 @@ class Checkouts:
             return self.refresh(remote, budget)
         if time.time() >= state.due and not self._offline and not COMMIT.fullmatch(remote.ref):
             left = budget.remaining()
-            wait = REFRESH_WAIT_SECONDS if left is None else min(left, REFRESH_WAIT_SECONDS)
+            wait = COMMAND_WAIT_SECONDS if left is None else min(left, SERVER_WAIT_SECONDS)
             try:
                 return self.refresh(remote, Budget(wait))
             except GodocentError as error:
                 slow = isinstance(error, Pending)
-                state = _State(state.commit, 0, "a refresh is under way" if slow else error.cause)
+                state = _State(state.commit, 0, "the refresh is slow" if slow else error.cause)
                 self._postpone(remote, state)
         return self._checkout(remote, state)
 
