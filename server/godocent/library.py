@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import cached_property
@@ -21,17 +22,26 @@ from godocent.model.origin import PackageSource
 from godocent.sources.trees import read_file
 from godocent.store.index import Index
 from godocent.syntax.lexical import BOM
+from godocent.upkeep.schedule import tidy_if_due
 from godocent.workspace import Project, Workspace
 
 if TYPE_CHECKING:
+    from godocent.apidiff.service import Upgrades
+    from godocent.editor.modfile import ModuleFiles
     from godocent.editor.service import Editor
     from godocent.guides.service import Guides
     from godocent.reference.service import Reference
+    from godocent.review.service import Review
+    from godocent.search.packages import PackageFinder
+    from godocent.search.service import SymbolSearch
     from godocent.sources.pkgsite import Pkgsite
     from godocent.sources.vulndb import VulnDb
+    from godocent.sync.service import Sync
+    from godocent.upkeep.service import Upkeep
 
 # One answer may need a version list, a download and a checksum, each within the request timeout.
 TIMEOUTS_PER_ANSWER = 4
+TIDY_SECONDS = 60
 
 
 class Library:
@@ -58,9 +68,53 @@ class Library:
 
     @cached_property
     def editor(self) -> Editor:
+        from godocent.apidiff.notices import ChangeNotices
         from godocent.editor.service import Editor
+        from godocent.review.notices import VulnNotices
 
-        return Editor(self.loader)
+        return Editor(self.loader, [VulnNotices(self.vulndb).notices, ChangeNotices().notices])
+
+    @cached_property
+    def module_files(self) -> ModuleFiles:
+        from godocent.editor.modfile import ModuleFiles
+
+        return ModuleFiles(self.loader, self.vulndb)
+
+    @cached_property
+    def search(self) -> SymbolSearch:
+        from godocent.search.service import SymbolSearch
+
+        return SymbolSearch(self.loader, self.requests)
+
+    @cached_property
+    def package_search(self) -> PackageFinder:
+        from godocent.search.packages import PackageFinder
+
+        return PackageFinder(self.loader, self.pkgsite)
+
+    @cached_property
+    def sync(self) -> Sync:
+        from godocent.sync.service import Sync
+
+        return Sync(self.loader, self.search, self.package_search, self.guides, self.vulndb)
+
+    @cached_property
+    def upgrades(self) -> Upgrades:
+        from godocent.apidiff.service import Upgrades
+
+        return Upgrades(self.loader)
+
+    @cached_property
+    def review(self) -> Review:
+        from godocent.review.service import Review
+
+        return Review(self.loader, self.vulndb)
+
+    @cached_property
+    def upkeep(self) -> Upkeep:
+        from godocent.upkeep.service import Upkeep
+
+        return Upkeep(self.loader)
 
     @cached_property
     def guides(self) -> Guides:
@@ -122,10 +176,26 @@ class Library:
                 threading.Thread(target=self._do_chores, daemon=True).start()
         return budget
 
+    def stay_resident(self) -> None:
+        """Start what a long-running server does between requests."""
+        threading.Thread(target=self._tidy_now_and_then, daemon=True).start()
+        if self.settings.env.get("GODOCENT_WATCH_INDEX", "").lower() in ("1", "true", "yes", "on"):
+            threading.Thread(target=self._watch_index, daemon=True).start()
+
     def close(self) -> None:
         """Finish what must reach the disk before the process ends."""
         self.index.flush()
         self.locator.finish()
+        tidy_if_due(self.settings)
+
+    def _tidy_now_and_then(self) -> None:
+        while True:
+            time.sleep(TIDY_SECONDS)
+            self.index.flush()
+            self.in_background(lambda _: tidy_if_due(self.settings))
+
+    def _watch_index(self) -> None:
+        self.sync.watch(self.project, BackgroundBudget(self.requests))
 
     def _do_chores(self) -> None:
         import logging

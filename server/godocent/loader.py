@@ -110,7 +110,9 @@ class Session:
         def scan() -> tuple[FileOutline, ...]:
             outlines = []
             for name in self.go_files(source, tests=tests):
-                self.budget.check()
+                # Not `check`: background work would pause here while a request waits for it.
+                if self.budget.cancelled:
+                    raise Cancelled
                 try:
                     outlines.append(self._outline(source, name))
                 except GodocentError as error:

@@ -45,6 +45,7 @@ def _serving() -> Iterator[Library]:
 
     library = Library()
     prepare_process(library.settings.log_level)
+    library.stay_resident()
     status: object = 0
     try:
         yield library

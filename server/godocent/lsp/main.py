@@ -11,10 +11,19 @@ from pygls.io_ import StdoutWriter
 
 from godocent.library import Library
 from godocent.lsp import transport
-from godocent.lsp.features import completion, lifecycle, navigation, pages
+from godocent.lsp.features import (
+    completion,
+    diagnostics,
+    lifecycle,
+    modfile,
+    navigation,
+    pages,
+    search,
+    upgrades,
+)
 from godocent.lsp.server import Server
 
-FEATURES = (lifecycle, navigation, completion, pages)
+FEATURES = (lifecycle, navigation, completion, pages, modfile, search, upgrades, diagnostics)
 
 
 def serve(library: Library, beside: Callable[[], Coroutine[Any, Any, None]] | None = None) -> None:

@@ -20,6 +20,8 @@ from godocent.errors import GodocentError
 from godocent.library import Library
 from godocent.lsp.documents import Document, encoded, path_of
 from godocent.lsp.progress import ProgressItems
+from godocent.render.pages import Page
+from godocent.workspace import Project
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +82,8 @@ class Server(LanguageServer):
         self.on_close: list[Listener] = []
         self.on_mode: list[Callable[[], None]] = []
         self.on_initialized: list[Callable[[], object]] = []
+        # By the first part of a godocent: link; each gets the other parts.
+        self.page_kinds: dict[str, Callable[[Project, list[str], Budget], Page]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
 
     @property

@@ -19,7 +19,7 @@ from godocent.budget import Budget, Progress
 from godocent.errors import GodocentError, InvalidInput
 from godocent.library import Library
 from godocent.mcp.tool import Arguments, Call, Tool, schema_of
-from godocent.mcp.tools import docs
+from godocent.mcp.tools import diff, docs, guides, review, search
 from godocent.render.paging import paged, to_json
 from godocent.render.recent import rendered
 
@@ -44,7 +44,8 @@ Context = ServerRequestContext[Any]
 
 def build_server(library: Library, presets: Sequence[str] = ()) -> Server[Any]:
     """`presets` names the guide presets that get tools of their own."""
-    tools = Tools(library, [*docs.TOOLS])
+    general = [tool for subject in (docs, search, diff, review, guides) for tool in subject.TOOLS]
+    tools = Tools(library, [*general, *guides.preset_tools(library, presets)])
     return Server(
         "godocent",
         version=__version__,

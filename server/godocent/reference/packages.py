@@ -14,6 +14,7 @@ from godocent.reference.examples import examples_of
 from godocent.reference.history import added_in
 from godocent.reference.symbols import entry, in_index_order, parent_of, parsed_doc
 from godocent.reference.targets import package_paths
+from godocent.reference.usages import usages_of
 from godocent.resolve.packages import Package
 from godocent.syntax import comments
 
@@ -57,6 +58,7 @@ def full(session: Session, package: Package) -> PackageDoc:
         imports=tuple(sorted(imports)),
         symbols=tuple(_index(package)),
         examples=examples_of(session, package, ""),
+        usages=usages_of(session, package, None),
         guides=guide_slugs(module.tree) if has_guides else (),
     )
 

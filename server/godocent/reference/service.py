@@ -18,6 +18,7 @@ from godocent.model.origin import STD, PackageSource
 from godocent.reference import lookup, packages, symbols, targets
 from godocent.reference.examples import examples_of
 from godocent.reference.targets import Target
+from godocent.reference.usages import usages_of
 from godocent.resolve.packages import Package, likely_names
 from godocent.workspace import Project
 
@@ -57,9 +58,12 @@ class Reference:
         source = next(self.sources(session, target))
 
         def build() -> PackageExamples:
-            examples = examples_of(session, session.load(source), None)
+            package = session.load(source)
             return PackageExamples(
-                path=source.import_path, origin=source.module.origin, examples=examples
+                path=package.path,
+                origin=package.origin,
+                examples=examples_of(session, package, None),
+                usages=usages_of(session, package, None),
             )
 
         return self._remembered(session, source, "", PackageExamples, build)

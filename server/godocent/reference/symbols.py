@@ -15,6 +15,7 @@ from godocent.reference.examples import examples_of
 from godocent.reference.history import added_in
 from godocent.reference.lookup import Found, shows_private
 from godocent.reference.targets import std_packages
+from godocent.reference.usages import usages_of
 from godocent.resolve.binding import declared_type
 from godocent.resolve.members import all_members
 from godocent.resolve.packages import File, Symbol, likely_names
@@ -81,7 +82,8 @@ def full(session: Session, found: Found) -> SymbolDoc:
     examples = examples_of(session, package, name)
     if not examples and doc.declared_as:
         examples = examples_of(session, symbol.package, symbol.name)
-    doc = msgspec.structs.replace(doc, examples=examples)
+    usages = usages_of(session, package, symbol)
+    doc = msgspec.structs.replace(doc, examples=examples, usages=usages)
     if symbol.decl.kind != "type":
         return doc
     methods = [

@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from godocent.budget import Budget
 from godocent.lsp.documents import Document
+from godocent.lsp.features import modfile
 from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
 from godocent.model.editing import Cursor
 from godocent.render import hover
@@ -33,6 +34,9 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     async def complete(params: types.CompletionParams) -> Any:
+        document = server.document(params.text_document.uri)
+        if document and document.is_module_file:
+            return await modfile.complete(server, document, params.position)
         document = server.full_mode_document(params.text_document.uri)
         if document is None:
             return None

@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from godocent.budget import Budget
 from godocent.lsp.documents import Document, uri_of
+from godocent.lsp.features import modfile
 from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
 from godocent.model.editing import Cursor
 from godocent.render import comment, hover
@@ -20,6 +21,8 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:
         document = server.document(params.text_document.uri)
+        if document and document.is_module_file:
+            return await modfile.hover(server, document, params.position)
         if document is None or not document.is_go:
             return None
         work = partial(_hover, server, document, document.cursor(params.position), server.companion)

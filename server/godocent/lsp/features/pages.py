@@ -81,6 +81,8 @@ def _page(server: Server, request: PageRequest, at: Cursor | None, budget: Budge
         return pages.doc_page(doc, site)
     project = project_at(server, request.uri)
     kind, parts = links.parse(request.target)
+    if kind in server.page_kinds:
+        return server.page_kinds[kind](project, parts, budget)
     if kind == "guide" and len(parts) == 2:
         return pages.guide_page(library.guides.get(project, parts[0], parts[1], budget))
     return pages.doc_page(library.reference.doc(project, parts[0], budget), site)

@@ -1,0 +1,1 @@
+"""What changes between two versions of a module, and what that breaks in the project."""

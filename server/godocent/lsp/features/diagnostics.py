@@ -1,0 +1,5 @@
+from godocent.lsp.server import Server
+
+
+def register(server: Server) -> None:
+    pass

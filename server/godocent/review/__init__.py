@@ -1,0 +1,1 @@
+"""Checks code and dependencies against the pinned versions."""

@@ -1,0 +1,1 @@
+"""The cache's size, and the diagnosis of a set-up."""
