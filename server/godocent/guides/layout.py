@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 WINDOW_LINES = 2000  # Tokens take 100 times their source, so a long page is parsed in parts.
 CONTAINERS = ("bullet_list_open", "ordered_list_open", "blockquote_open")
-RUN_LINE = re.compile(r"(?:(- )|(\* )|(\d\. )|(\| )|())(?:[A-Za-z\[]|\*\*\w|`[^`])")
+RUN_LINE = re.compile(r"(?:(- )|(\* )|(\d\. )|(\| )|())(?:[A-Za-z\[]|\*\*[\w`\[]|`[^`])")
 TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
 
 
@@ -92,12 +92,11 @@ def _has_html(token: Token) -> bool:
 def _telling_lines(lines: list[str]) -> list[int]:
     """Number the lines that can start or end a block that matters here, then the end.
 
-    Inside a run of like lines, such as table rows or simple list items, none can. They are most of
-    a page, and the parser is spared them.
+    In a run of like lines, such as table rows or simple list items, only the first can. The parser
+    is spared the others.
     """
     kinds = [found and found.lastindex for found in map(RUN_LINE.match, lines)]
-    around = zip([None, *kinds], kinds, [*kinds[1:], None], strict=False)
-    telling = [n for n, (a, b, c) in enumerate(around) if not (b and a == b == c)]
+    telling = [n for n, (a, b) in enumerate(pairwise([None, *kinds])) if not (b and a == b)]
     return [*telling, len(lines)]
 
 

@@ -24,6 +24,11 @@ SPECIAL = re.compile(
     |^(?P<statement>import\b|export[ ](?:const|let|var|function|default|async|\{))""",
     re.MULTILINE | re.VERBOSE,
 )
+# Whole lines with nothing special, which are most, and are passed over in one stride.
+PLAIN = re.compile(
+    r"(?:(?![ \t]*+:::|import|export)"
+    r"(?:[^`\\<{\]\n]++|`[^`\n]++`(?!`)|\](?!\(\s*+<?[jJvVcC])){0,200}+\n)*+"
+)
 IMPORT = re.compile(
     rf"import\s++(?:(?P<names>(?:[\w$]++,?\s*+)??(?:\{{[^{{}}]*+\}}|\*\s++as\s++[\w$]++)?)\s*+from\s*+)?"
     rf"(?:{STRING});?[ \t]*(?://.*)?\n"
@@ -75,7 +80,7 @@ class _Reader:
         text, at = self._text, 0
         while at < len(text):
             region = self._region_from(at)
-            while at < region.start and (found := SPECIAL.search(text, at, region.start)):
+            while at < region.start and (found := self._next_mark(at, region.start)):
                 if found.lastgroup == "keep":
                     self._prose.append(text[at : found.end()])
                     at = found.end()
@@ -88,6 +93,10 @@ class _Reader:
                 at = region.end
         self._end_prose()
         return self._markup
+
+    def _next_mark(self, at: int, limit: int) -> re.Match[str] | None:
+        plain = PLAIN.match(self._text, at, limit)
+        return SPECIAL.search(self._text, plain.end() if plain else at, limit)
 
     def _region_from(self, at: int) -> Region:
         number = bisect_left(self._starts, at)
