@@ -10,11 +10,12 @@ from godocent.loader import Session
 from godocent.model.comment import DocLink, Paragraph
 from godocent.reference import lookup
 from godocent.reference.lookup import Found
-from godocent.reference.symbols import parsed_doc
+from godocent.reference.symbols import FileLinks
 from godocent.resolve.binding import builtin_symbol
 from godocent.resolve.expressions import SELECTORS, Checker
 from godocent.resolve.packages import Entity, File, Package, PackageName, Predeclared
 from godocent.resolve.targets import NAME_NODES, checker_at, entity_of
+from godocent.syntax import comments
 from godocent.syntax.comment_links import link_at
 from godocent.syntax.cursor import node_at
 from godocent.syntax.lexical import decode
@@ -66,6 +67,14 @@ def _elsewhere(session: Session, checker: Checker, name: Node) -> Found | None:
     return lookup.on_other_platforms(session, qualifier.package, checker.fragment.text(name))
 
 
+class _ExactLinks(FileLinks):
+    """May load the file's imports, to know a package whose name differs from its path."""
+
+    def package(self, name: str) -> str | None:
+        imported = self.file.import_named(name)
+        return imported.path if imported else super().package(name)
+
+
 def _doc_link(session: Session, file: File, offset: int) -> Pointed | None:
     source = file.source
     line_start = source.rfind(b"\n", 0, offset) + 1
@@ -74,10 +83,12 @@ def _doc_link(session: Session, file: File, offset: int) -> Pointed | None:
     if candidate is None:
         return None
     start, end, text = candidate
-    match parsed_doc(session, file, f"[{text}]"):
+    first, last = (line_start + len(line[:each].encode()) for each in (start, end))
+    if not first <= offset <= last:
+        return None
+    match comments.parse(f"[{text}]", _ExactLinks(session, file)):
         case (Paragraph((DocLink(_, path, name),)),):
             package = session.imported(file.package, path) if path else file.package
             subject = lookup.find_exactly(session, package, name) if package and name else package
-            first, last = (line_start + len(line[:each].encode()) for each in (start, end))
             return Pointed(first, last, subject)
     return None

@@ -23,6 +23,7 @@ from godocent.reference.examples import examples_of
 from godocent.reference.lookup import Found
 from godocent.resolve.expressions import type_of
 from godocent.resolve.packages import File, Package, PackageName, Symbol
+from godocent.resolve.printing import type_text
 from godocent.resolve.types import Named, Pointer, actual
 
 # Gives sentences about a package, or a symbol in it, from what is at hand. It must not wait.
@@ -165,7 +166,7 @@ def _has_unknown_type(subject: Subject) -> bool:
     """A local's hover is its type, so without one there is nothing to say."""
     if isinstance(subject, Package) or not subject.symbol.local or subject.symbol.decl.text:
         return False
-    return actual(type_of(subject.symbol)) is None
+    return type_text(type_of(subject.symbol), "") is None
 
 
 def _summary(session: Session, subject: Subject) -> SymbolDoc | PackageDoc:

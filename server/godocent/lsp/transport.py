@@ -62,6 +62,8 @@ def _handle(protocol: JsonRPCProtocol, body: bytes) -> None:
         identity = data.get("id") if isinstance(data, dict) else None
         _refuse(protocol, identity, types.ErrorCodes.InvalidRequest, "not a JSON-RPC 2.0 message")
         return
+    if "method" in data and protocol.get_message_type(str(data["method"])) is None:
+        data["params"] = None  # So that pygls gets as far as saying that the method is unknown.
     try:
         message = protocol.structure_message(data)
     except Exception:

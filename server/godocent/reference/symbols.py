@@ -27,19 +27,19 @@ class FileLinks:
 
     def __init__(self, session: Session, file: File) -> None:
         self._session = session
-        self._file = file
+        self.file = file
 
     def package(self, name: str) -> str | None:
-        for spec in self._file.header.imports:
+        for spec in self.file.header.imports:
             if name == (spec.alias or likely_names(spec.path)[0]):
                 return spec.path
-        if name == self._file.package.name:
+        if name == self.file.package.name:
             return ""
         return name if name in std_packages(self._session) else None
 
     def has(self, name: str) -> bool:
         # The scan is enough for a link; parsing the target of each would make hovers slow.
-        return self._file.package.may_declare(name.partition(".")[0])
+        return self.file.package.may_declare(name.partition(".")[0])
 
 
 def parsed_doc(session: Session, file: File, text: str) -> tuple[Block, ...]:

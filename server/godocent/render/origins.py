@@ -57,4 +57,9 @@ def web_page(origin: Origin, package: str, name: str = "", site: str | None = No
 def target_of(doc: PackageDoc | SymbolDoc) -> str:
     """Return the text that names a doc in a command or a tool."""
     plain = doc.path if isinstance(doc, PackageDoc) else f"{doc.package}.{doc.name}"
-    return plain if doc.origin.pinned or not doc.origin.version else f"{plain}@{doc.origin.version}"
+    return versioned(doc.origin, plain)
+
+
+def versioned(origin: Origin, target: str) -> str:
+    """Add the version to a target, unless leaving it out means the same."""
+    return target if origin.pinned or not origin.version else f"{target}@{origin.version}"

@@ -161,9 +161,7 @@ class _Writer:
 
     def _versioned(self, path: str) -> str:
         """A page of a version that is not the pinned one links on within that version."""
-        origin = self.origin
-        stays = origin.version and not origin.pinned and origins.contains(origin, path)
-        return f"{path}@{origin.version}" if stays else path
+        return origins.versioned(self.origin, path) if origins.contains(self.origin, path) else path
 
 
 def _section(title: str, parts: Iterable[str]) -> list[str]:

@@ -12,6 +12,7 @@ from godocent.model.modules import ModuleVersions
 from godocent.model.origin import Origin
 from godocent.render import comment
 from godocent.render.examples import example_title
+from godocent.render.origins import versioned
 
 # Longer lists may run past the first page, so their names are also given in one line.
 NAMED_FROM = 8
@@ -142,6 +143,7 @@ def package_result(doc: PackageDoc) -> PackageResult:
     listed = [each for each in doc.symbols if each.kind != "method"]
     major = [each.name for each in listed if each.kind in ("func", "type") and not each.deprecated]
     slugs = ", ".join(doc.guides[:MAX_GUIDES]) + ", …" * (len(doc.guides) > MAX_GUIDES)
+    source = versioned(doc.origin, doc.origin.module)
     return PackageResult(
         **described(doc.origin),
         name=doc.name,
@@ -154,7 +156,7 @@ def package_result(doc: PackageDoc) -> PackageResult:
         names=" ".join(major) if len(listed) > 2 * NAMED_FROM else "",
         symbols=[*_entries(sorted(listed, key=lambda each: each.deprecated))],
         subdirectories=doc.subdirectories,
-        guides=f'get_guide with source "{doc.origin.module}" has: {slugs}' if slugs else "",
+        guides=f'get_guide with source "{source}" has: {slugs}' if slugs else "",
         imports=doc.imports,
         readme=doc.readme,
     )
