@@ -107,6 +107,10 @@ def test_a_conflict_unsettles_only_what_its_sides_dispute():
     assert required(file)["b.org/b"] == required(file)["c.org/c"] == "v1.0.0"
 
 
+def test_a_replace_that_can_match_nothing_is_no_problem():
+    assert not parse("replace a.org/a@v1.0.0 => ../").problems
+
+
 def test_a_dependency_may_shorten_a_version():
     assert required(gomod.parse(b"require a.org/a v1.2", dependency=True)) == {"a.org/a": "v1.2.0"}
 

@@ -298,7 +298,7 @@ class _Parser:
         if not left or not right:
             raise _Broken("it needs a module, => and a replacement")
         if len(left) == 1:
-            old = Entry(self._path(left[0]), "", left[0].span)
+            old = Entry(_unquoted(left[0].text), "", left[0].span)  # Go takes any word here.
         else:
             old = self._versioned(left)
         if len(right) == 1 and is_folder(folder := _unquoted(right[0].text)):
