@@ -2,6 +2,7 @@ import pytest
 
 from godocent.errors import ChecksumMismatch, InvalidInput, NotFound
 from godocent.render import pages
+from support.clients import run_cli
 from support.probe import Probe
 from support.world import World
 
@@ -29,6 +30,9 @@ PROJECT = """
     module example.com/go-router/v5
     -- example.com/go-router/v5@v5.1.0/Readme.MD --
     # Router
+
+    [![badge](https://example.com/b.svg)](https://example.com) <script>alert(1)</script>
+    See [the guide](docs/guide.md), [a file](go.mod) and [this](command:run), not `[x](y.md)`.
     -- example.com/go-router/v5@v5.1.0/doc.go --
     // Copyright nobody.
 
@@ -152,7 +156,7 @@ def test_a_package_has_its_overview_index_and_surroundings(probe):
     assert (doc["name"], doc["version"], doc["pinned"]) == ("router", "v5.1.0", True)
     assert doc["synopsis"] == "Package router sends requests on."
     assert doc["overview"] == "Package router sends requests on. It is small."
-    assert doc["readme"] == "# Router"
+    assert doc["readme"].startswith("# Router\n")
     assert doc["subdirectories"] == [f"{ROUTER}/middleware"]
     assert doc["imports"] == [f"{ROUTER}/internal/tree", "sync"]
     assert [each["signature"] for each in doc["symbols"]] == [
@@ -298,6 +302,25 @@ def test_pages_link_to_each_other_and_stay_in_their_version(probe):
     assert "router.go#L10)" in pinned
     other = pages.doc_page(probe.model(f"{ROUTER}@v5.2.0")).markdown
     assert "(godocent:/doc/example.com%2Fgo-router%2Fv5@v5.2.0%20NewFastRouter)" in other
+
+
+def test_a_readme_on_a_page_keeps_its_text_and_leads_only_to_guides(probe):
+    readme = pages.doc_page(probe.model(ROUTER)).markdown.partition("## README\n\n")[2]
+    guide = "godocent:/guide/example.com%2Fgo-router%2Fv5/docs%2Fguide.md"
+    assert readme.startswith("### Router\n")
+    assert f"See [the guide]({guide}), a file and " in readme
+    assert "`[x](y.md)`" in readme
+    assert not any(each in readme for each in ("<script", "b.svg", "](command:"))
+
+
+def test_constants_that_scale_a_typed_one_stand_with_its_type(probe):
+    assert "Hour" in [each["name"] for each in probe.doc("time.Duration")["values"]]
+
+
+def test_a_folder_is_taken_from_where_the_user_is(world):
+    made = world("-- go.mod --\nmodule example.com/app\n-- a/b/b.go --\npackage b\n\nfunc B() {}\n")
+    assert "example.com/app/a/b" in run_cli(made, "doc", "-C", "a", "./b").stdout
+    assert "func B()" in run_cli(made, "doc", "-C", "a/b", "B").stdout
 
 
 def test_one_symbol_costs_one_parse_and_none_in_the_next_process(world, monkeypatch):

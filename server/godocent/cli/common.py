@@ -30,6 +30,7 @@ class Query:
     ) -> None:
         self.library = Library()
         self.project = self.library.project(folder)
+        self.folder = os.path.abspath(folder or ".")
         self.as_json = as_json
         self.max_chars = max_chars
         self.page = page

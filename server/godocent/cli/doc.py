@@ -25,7 +25,8 @@ def doc(query: Query, target: tuple[str, ...], everything: bool) -> None:
     godocent doc                              the package in this folder
     """
     with query.waiting() as budget:
-        found = query.library.reference.doc(query.project, " ".join(target) or ".", budget)
+        text = " ".join(target) or "."
+        found = query.library.reference.doc(query.project, text, budget, query.folder)
 
     def result() -> object:
         from godocent.render.results import doc_result

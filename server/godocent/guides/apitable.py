@@ -7,19 +7,19 @@ stays in the row as a placeholder: `bg-${name}` over imported colors reads `bg-<
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from godocent.guides.jsx import COMMENT, STRING, Scanner, unescape
+from godocent.syntax.lexical import compiled
 
 T = TypeVar("T")
 Node = tuple[Any, ...]  # A kind, then its parts.
 Names = dict[str, Any]
 
-TOKEN = re.compile(rf"//.*|{COMMENT}|({STRING}|[\w$]+|\.\.\.|=>|\S)")
-LITERAL_PAIR = re.compile(rf"\[\s*({STRING})\s*,\s*\w*({STRING})\s*,?\s*\]")
+TOKEN = compiled(rf"//.*|{COMMENT}|({STRING}|[\w$]+|\.\.\.|=>|\S)")
+LITERAL_PAIR = compiled(rf"\[\s*({STRING})\s*,\s*\w*({STRING})\s*,?\s*\]")
 CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 MAX_STEPS = 200_000
 MAX_CELL_CHARS = 4000

@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from godocent.syntax.lexical import compiled
+
 # No pattern may start again inside its own failed match, or a long line would take quadratic time.
 STRING = r"""(?<!\\)(?:"(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\[\s\S])*+`)"""
 COMMENT = r"/\*(?:(?!/\*|\*/)[\s\S])*+\*/"
-ONE_STRING = re.compile(STRING)
-NESTING = re.compile(rf"{STRING}|{COMMENT}|[{{}}]")
-STATEMENT = re.compile(rf"{STRING}|[=+,>]\s*|[][(){{}}\n]")
-TAG_NAME = re.compile(r"<(/ ?|)([A-Za-z][\w.-]*+(?=[\s/>])|(?=>))")
-ATTRIBUTE = re.compile(r"""\s*+([\w:@.-]++)(?:\s*=\s*("[^"]*+"|'[^']*+'|(?=\{)|[^\s"'<>`]+))?""")
-TAG_END = re.compile(r"\s*+(/?)>")
-SPREAD = re.compile(r"\s*+(?=\{)")
-ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[\s\S])")
+ONE_STRING = compiled(STRING)
+NESTING = compiled(rf"{STRING}|{COMMENT}|[{{}}]")
+STATEMENT = compiled(rf"{STRING}|[=+,>]\s*|[][(){{}}\n]")
+TAG_NAME = compiled(r"<(/ ?|)([A-Za-z][\w.-]*+(?=[\s/>])|(?=>))")
+ATTRIBUTE = compiled(r"""\s*+([\w:@.-]++)(?:\s*=\s*("[^"]*+"|'[^']*+'|(?=\{)|[^\s"'<>`]+))?""")
+TAG_END = compiled(r"\s*+(/?)>")
+SPREAD = compiled(r"\s*+(?=\{)")
+ESCAPE = compiled(r"\\(u[0-9a-fA-F]{4}|[\s\S])")
 MAX_TAG_CHARS = 200_000
 MAX_FAILURES = 20  # Each brace that never closes costs a scan of the rest of the page.
 

@@ -13,8 +13,9 @@ from godocent.guides import elements
 from godocent.guides.apitable import table_rows
 from godocent.guides.jsx import STRING, Scanner, Tag, string_value, strings_in
 from godocent.guides.layout import Layout, Region, lay_out
+from godocent.syntax.lexical import compiled
 
-SPECIAL = re.compile(
+SPECIAL = compiled(
     r"""(?:(?=[`\\<{\]])(?:(?P<keep>`[^`\n]++`(?!`)|\\.|<[A-Za-z][\w+.-]*+(?<!script)(?<!command)[:@][^\s<>]*+>)
     |(?P<ticks>`++)
     |(?P<tag><)
@@ -25,27 +26,27 @@ SPECIAL = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # Whole lines with nothing special, which are most, and are passed over in one stride.
-PLAIN = re.compile(
+PLAIN = compiled(
     r"(?:(?![ \t]*+:::|import|export)"
     r"(?:[^`\\<{\]\n]++|`[^`\n]++`(?!`)|\](?!\(\s*+<?[jJvVcC])){0,200}+\n)*+"
 )
-IMPORT = re.compile(
+IMPORT = compiled(
     rf"import\s++(?:(?P<names>(?:[\w$]++,?\s*+)??(?:\{{[^{{}}]*+\}}|\*\s++as\s++[\w$]++)?)\s*+from\s*+)?"
     rf"(?:{STRING});?[ \t]*(?://.*)?\n"
 )
-EXPORTED = re.compile(rf"export const (title|description)\s*=\s*({STRING})")
-ANCHOR = re.compile(r"\\?\{(?:/\*)? ?#([^\s{}\\*]++) ?(?:\*/)?\\?\}$")
-CODE_ATTRIBUTE = re.compile(r"\{\s*(\w*)`([\s\S]*)`\s*\}")
-DEMO = re.compile(r".*(?:Example|Demo|Preview|Playground)")
-HEADING = re.compile(r"h[1-6]")
+EXPORTED = compiled(rf"export const (title|description)\s*=\s*({STRING})")
+ANCHOR = compiled(r"\\?\{(?:/\*)? ?#([^\s{}\\*]++) ?(?:\*/)?\\?\}$")
+CODE_ATTRIBUTE = compiled(r"\{\s*(\w*)`([\s\S]*)`\s*\}")
+DEMO = compiled(r".*(?:Example|Demo|Preview|Playground)")
+HEADING = compiled(r"h[1-6]")
 CONVERTED = elements.CODE | {"a", "table", "pre", "ul", "ol", "b", "strong", "i", "em"}
 CALLOUTS = {"Admonition", "Callout", "Aside", "Note", "Tip", "Info", "Warning", "Caution", "Danger"}
 LABELS = {"TipGood": "Good:", "TipBad": "Bad:"}
 STYLING = {"className", "class", "style", "id", "key", "element", "elementAttributes", "src"}
-SPACE = re.compile(r"\s*")
-LEADING_SPACES = re.compile(r"\A[ \t]++(?=\n)")
-LINE_END = re.compile(r"[ \t]*+\n")
-BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)+")
+SPACE = compiled(r"\s*")
+LEADING_SPACES = compiled(r"\A[ \t]++(?=\n)")
+LINE_END = compiled(r"[ \t]*+\n")
+BLANK_LINES = compiled(r"\n(?:[ \t]*+\n)+")
 MAX_SPAN_CHARS = 2000
 
 

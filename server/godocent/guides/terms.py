@@ -7,12 +7,14 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from godocent.syntax.lexical import compiled
+
 # Chinese and Japanese put no spaces between words, so each character counts as one.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-TOKEN = re.compile(
+TOKEN = compiled(
     rf"@?[^\W{UNSPACED}]++(?:[-./:'’][^\W{UNSPACED}]++)*+|[{UNSPACED}]",
 )
-HUMP = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
+HUMP = compiled(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 MAX_TOKEN_CHARS = 120
 
 _STOP_WORDS = """
@@ -29,13 +31,13 @@ SUFFIXES = {
     "ution": "ut", "ption": "pt", "ment": "", "able": "", "ible": "", "ify": "if",
     "ate": "", "ally": "al", "ly": "", "ery": "er",
 }  # fmt: skip
-SUFFIX = re.compile(f"(?:{'|'.join(SUFFIXES)})$")
+SUFFIX = compiled(f"(?:{'|'.join(SUFFIXES)})$")
 SHORTEST_ROOT = 4
-PIECE = re.compile(r"[^./:]+")
-RUN = re.compile(r"[^\W_]+")
-INFLECTION = re.compile(r"(.*[aeiouy].*?)(?<!e)ed|(.*[aeiouy].*)ing")
-PLACEHOLDER = re.compile(r"<([\w-]+)>")
-NUMBER = re.compile(r"(?<![^-/])\d+(?:\.\d+)?(?=$|[-/%])")
+PIECE = compiled(r"[^./:]+")
+RUN = compiled(r"[^\W_]+")
+INFLECTION = compiled(r"(.*[aeiouy].*?)(?<!e)ed|(.*[aeiouy].*)ing")
+PLACEHOLDER = compiled(r"<([\w-]+)>")
+NUMBER = compiled(r"(?<![^-/])\d+(?:\.\d+)?(?=$|[-/%])")
 NUMERIC = {"number": "#", "angle": "#", "fraction": "#/#", "ratio": "#/#", "percentage": "#%"}
 
 

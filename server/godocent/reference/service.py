@@ -32,10 +32,18 @@ class Reference:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
 
-    def doc(self, project: Project, text: str, budget: Budget) -> PackageDoc | SymbolDoc:
-        """Document a typed target. If no reading of it exists, raise the likeliest's error."""
+    def doc(
+        self, project: Project, text: str, budget: Budget, folder: str = "."
+    ) -> PackageDoc | SymbolDoc:
+        """Document a typed target. If no reading of it exists, raise the likeliest's error.
+
+        A target such as "./store" starts from `folder`.
+        """
         errors = []
         for target in targets.readings(text):
+            if targets.is_folder(target.package):
+                within = os.path.join(project.folder, folder, target.package)
+                target = target._replace(package=os.path.normpath(within))
             try:
                 if target.name:
                     return self.symbol(project, target, budget)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 import msgspec
 
 from godocent.loader import Session
 from godocent.model.comment import Block
-from godocent.model.declarations import FuncOf, PointerTo, SliceOf, TypeName, is_exported
+from godocent.model.declarations import Decl, FuncOf, PointerTo, SliceOf, TypeName, is_exported
 from godocent.model.docs import Entry, Location, SymbolDoc
 from godocent.reference.declarations import declaration, one_line
 from godocent.reference.examples import examples_of
@@ -20,6 +21,8 @@ from godocent.resolve.binding import declared_type
 from godocent.resolve.members import all_members
 from godocent.resolve.packages import File, Symbol, likely_names
 from godocent.syntax import comments
+
+_SCALED = re.compile(r"\d+ ?\* ?(\w+)")
 
 
 class FileLinks:
@@ -127,6 +130,17 @@ def in_index_order(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda e: (rank[e.kind], e.name if rank[e.kind] < 3 else ""))
 
 
+def _typed_sibling(decl: Decl, group: tuple[Decl, ...]) -> Decl:
+    """Follow `Minute = 60 * Second` back to the constant that names the type."""
+    while decl.type is None and decl.value and (scaled := _SCALED.fullmatch(decl.value.text)):
+        line = decl.position.line
+        earlier = (each for each in group if each.name == scaled[1] and each.position.line < line)
+        if (sibling := next(earlier, None)) is None:
+            break
+        decl = sibling
+    return decl
+
+
 def parent_of(symbol: Symbol) -> str:
     """Return the exported type of its package that a declaration is listed under, if any."""
     decl = symbol.decl
@@ -134,6 +148,8 @@ def parent_of(symbol: Symbol) -> str:
         return decl.receiver.type_name
     if decl.kind == "type":
         return ""
+    if decl.kind == "const" and decl.type is None and symbol.group:
+        decl = _typed_sibling(decl, symbol.group.decls)
     written = [each.type for each in decl.type.results] if isinstance(decl.type, FuncOf) else []
     names = []
     for expr in written if decl.kind == "func" else [decl.type]:

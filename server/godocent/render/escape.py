@@ -8,12 +8,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from godocent.syntax.lexical import compiled
+
 # Stands for finished Markdown inside text that is being escaped. `printable` never lets it by.
 SLOT = "\0"
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_BACKTICKS = re.compile(r"`+")
-_ACTIVE = re.compile(
+_CONTROLS = compiled(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BACKTICKS = compiled(r"`+")
+_ACTIVE = compiled(
     r"""
       `
     | \\(?=[!-/:-@\[-`{-~\0]|$)
@@ -24,13 +26,13 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
-_DELIMITERS = {mark: re.compile(re.escape(mark) + "+") for mark in "*_~"}
-_BLOCK_START = re.compile(
+_DELIMITERS = {mark: compiled(re.escape(mark) + "+") for mark in "*_~"}
+_BLOCK_START = compiled(
     r"\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|[-+*](?: |$)|>|~~~|[-*_= ]++$|\[(?:\\.|[^\]])*+\]:)"
 )
-_BARE_LINK = re.compile(r"(?i)(?<=www)\.|:(?=//)")
-_UNSAFE_IN_URL = re.compile(r"[\s<>()\\`\"|]")
-_LABEL_BRACKETS = re.compile(r"\\.|[\[\]]")
+_BARE_LINK = compiled(r"(?i)(?<=www)\.|:(?=//)")
+_UNSAFE_IN_URL = compiled(r"[\s<>()\\`\"|]")
+_LABEL_BRACKETS = compiled(r"\\.|[\[\]]")
 
 
 def printable(text: str) -> str:

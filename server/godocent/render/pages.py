@@ -11,7 +11,7 @@ from godocent.model.comment import Block, DocLink
 from godocent.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
 from godocent.model.guides import Guide
 from godocent.model.origin import Origin
-from godocent.render import comment, links, origins
+from godocent.render import comment, links, origins, prose
 from godocent.render.escape import code_span, fence, inline, link
 from godocent.render.examples import example_title
 
@@ -39,7 +39,12 @@ def guide_page(guide: Guide) -> Page:
     facts = [code_span(guide.source.name), code_span(guide.source.revision or "")]
     if guide.url.startswith(("http://", "https://")):
         facts.append(link("on the web", guide.url))
-    parts = [" · ".join(filter(None, facts)), guide.content]
+    slug = guide.page.slug
+    is_index = os.path.basename(guide.path).lower().startswith("index.")
+    content = prose.relinked(
+        guide.content, guide.source.name, slug if is_index else slug.rpartition("/")[0]
+    )
+    parts = [" · ".join(filter(None, facts)), content]
     if not guide.content.startswith("# "):
         parts.insert(0, f"# {inline(guide.page.title)}")
     address = links.to_page("guide", guide.source.name, guide.page.slug)
@@ -68,7 +73,8 @@ class _Writer:
         source = self._versioned(self.origin.module)
         guides = (f"- {link(each, links.to_page('guide', source, each))}" for each in doc.guides)
         yield from _section("Guides", ["\n".join(list(guides)[:MAX_GUIDES])])
-        yield from _section("README", [doc.readme])
+        folder = doc.path.removeprefix(self.origin.module).lstrip("/")
+        yield from _section("README", [doc.readme and prose.readme(doc.readme, source, folder)])
 
     def symbol(self, doc: SymbolDoc) -> Iterator[str]:
         yield from self._facts(doc, doc.name)

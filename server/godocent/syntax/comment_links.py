@@ -8,17 +8,18 @@ from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 from godocent.model.comment import DocLink, Inline, Link
+from godocent.syntax.lexical import compiled
 
 SCHEMES = "https?|file|ftp|gopher|mailto|nntp"
 
-_BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
-_URL_START = re.compile(
+_BRACKETED = compiled(r"\[([^\[\]]*+)\]")
+_URL_START = compiled(
     rf"(?<![^\W\d])(?:{SCHEMES})://[A-Za-z0-9_@\[\]-](?:[.:]*+[A-Za-z0-9_@\[\]-])*+"
 )
-_URL_STEP = re.compile(r"[.,:;?!]*+([A-Za-z0-9$'*+&#=@~_/%-]++|[()\[\]{}])")
+_URL_STEP = compiled(r"[.,:;?!]*+([A-Za-z0-9$'*+&#=@~_/%-]++|[()\[\]{}])")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _PATH_ELEMENT = r"[A-Za-z0-9_~+-]++(?:\.++[A-Za-z0-9_~+-]++)*+"
-_IMPORT_PATH = re.compile(rf"(?!-){_PATH_ELEMENT}(?:/{_PATH_ELEMENT})++")
+_IMPORT_PATH = compiled(rf"(?!-){_PATH_ELEMENT}(?:/{_PATH_ELEMENT})++")
 
 
 class LinkScope(Protocol):

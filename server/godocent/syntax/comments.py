@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from godocent.model.comment import Block, Code, Heading, Item, List, Paragraph
@@ -13,16 +12,17 @@ from godocent.syntax.comment_links import (
     linked,
     without_link_brackets,
 )
+from godocent.syntax.lexical import compiled
 
 __all__ = ["LinkScope", "deprecation", "link_at", "parse", "shared_margin", "synopsis"]
 
 _INDENT = (" ", "\t")
-_MARKER = re.compile(r"\s*+(?:[-*+•]|([0-9]++)[.)])[ \t]\s*+(?=\S)")
-_DEFINITION = re.compile(rf"\[((?:(?!\]:).)*+)\]:[ \t]\s*+((?:{SCHEMES})://.*)")
-_NOT_IN_TITLE = re.compile(r"""[;:!?+*/=\[\]{}_^°&§~%#@<">\\]|'(?!s(?: |$))|\. """)
-_SENTENCE_END = re.compile(r"\.(?=[ \t\r\n])|[。．]")
+_MARKER = compiled(r"\s*+(?:[-*+•]|([0-9]++)[.)])[ \t]\s*+(?=\S)")
+_DEFINITION = compiled(rf"\[((?:(?!\]:).)*+)\]:[ \t]\s*+((?:{SCHEMES})://.*)")
+_NOT_IN_TITLE = compiled(r"""[;:!?+*/=\[\]{}_^°&§~%#@<">\\]|'(?!s(?: |$))|\. """)
+_SENTENCE_END = compiled(r"\.(?=[ \t\r\n])|[。．]")
 _NOTICES = ("copyright", "all rights", "author")
-_DEPRECATED = re.compile(r"(?:\A|\n[ \t\r]*+\n)[ \t]*+(Deprecated:.*+(?:\n[ \t\r]*+\S.*+)*+)")
+_DEPRECATED = compiled(r"(?:\A|\n[ \t\r]*+\n)[ \t]*+(Deprecated:.*+(?:\n[ \t\r]*+\S.*+)*+)")
 
 
 def parse(text: str, links: LinkScope | None = None) -> tuple[Block, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, islice
@@ -10,7 +9,7 @@ from itertools import chain, combinations, islice
 from msgspec.structs import replace
 
 from godocent.model.origin import BuildContext
-from godocent.syntax.lexical import BOM, decode
+from godocent.syntax.lexical import BOM, compiled, decode
 from godocent.syntax.platforms import (
     ARCHITECTURES,
     EXPERIMENT,
@@ -27,14 +26,14 @@ MAX_DEPTH = 50
 _MAX_TAG_SETS = 64
 _MAX_NAMED = 4
 
-_LEADING_COMMENT = re.compile(rb"(\s*+)(//[^\n]*+|/\*(?s:.*?)\*/)")
-_GO_BUILD = re.compile(rb"//go:build(?:\s|$)")
-_LINE_COMMENTS = re.compile(rb"(?:\s*+//[^\n]*+)*+\s*+")
-_BLANK_LINE = re.compile(rb"(?s).*\n[ \t\r]*+\n")
-_PLUS_BUILD = re.compile(rb"(?m)^[ \t]*+//[ \t]*+\+build(?!\S)(.*)")
-_TOKEN = re.compile(r"[\w.]+|&&|\|\||\S")
-_TAG = re.compile(r"[\w.]+")
-_OLD_TERM = re.compile(r"!?[\w.]+")
+_LEADING_COMMENT = compiled(rb"(\s*+)(//[^\n]*+|/\*(?s:.*?)\*/)")
+_GO_BUILD = compiled(rb"//go:build(?:\s|$)")
+_LINE_COMMENTS = compiled(rb"(?:\s*+//[^\n]*+)*+\s*+")
+_BLANK_LINE = compiled(rb"(?s).*\n[ \t\r]*+\n")
+_PLUS_BUILD = compiled(rb"(?m)^[ \t]*+//[ \t]*+\+build(?!\S)(.*)")
+_TOKEN = compiled(r"[\w.]+|&&|\|\||\S")
+_TAG = compiled(r"[\w.]+")
+_OLD_TERM = compiled(r"!?[\w.]+")
 
 # A tag, or an operator ("!", "&&" or "||") with its operands.
 _Expr = str | tuple[str, tuple["_Expr", ...]]

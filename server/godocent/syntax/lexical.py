@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable
+from typing import AnyStr
 
 BOM = b"\xef\xbb\xbf"
 
@@ -14,6 +16,20 @@ GAP = rb"(?:\s++|%s)*+" % COMMENT
 
 _DIRECTIVE = re.compile(r"line |extern |export |[a-z0-9]+:[a-z0-9]")
 _BLANK_RUN = re.compile(r"\n{3,}")
+
+
+def compiled(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """Compile a pattern that repeats a group possessively.
+
+    Before Python 3.11.5, a failed last round of such a group keeps what it consumed, unless the
+    group's last alternative fails at once.
+    """
+    if sys.version_info >= (3, 11, 5):
+        return re.compile(pattern, flags)
+    group_end, mended = r"(?<!\\)\)(?=[*+?]\+)", "|(?!))"
+    if isinstance(pattern, str):
+        return re.compile(re.sub(group_end, mended, pattern), flags)
+    return re.compile(re.sub(group_end.encode(), mended.encode(), pattern), flags)
 
 
 def decode(source: bytes) -> str:

@@ -10,38 +10,36 @@ from collections.abc import Iterator
 
 from godocent.model.declarations import ANY_NAME, FileOutline, Header, Import, Span
 from godocent.syntax.constraints import header_constraint
-from godocent.syntax.lexical import COMMENT, GAP, LITERAL, WORD, comment_text, decode
+from godocent.syntax.lexical import COMMENT, GAP, LITERAL, WORD, comment_text, compiled, decode
 
 SPAN_BYTES = 8192
 
 _NAMES = rb"%s(?:[ \t]*+,\s*+%s)*+" % (WORD, WORD)
-_CLAUSE = re.compile(rb"(%s)package%s(%s)" % (GAP, GAP, WORD))
+_CLAUSE = compiled(rb"(%s)package%s(%s)" % (GAP, GAP, WORD))
 _PATH = rb'"[^"\n]*+"|`[^`\n]*+`'
-_IMPORTS = re.compile(
+_IMPORTS = compiled(
     rb"(?:%s;?%simport\b%s(?:\((?:%s|%s|\n(?!func |type |var |const )|[^)\n])*+\)?|[^\n;]*+))*+"
     % (GAP, GAP, GAP, COMMENT, _PATH)
 )
-_IMPORT_SPEC = re.compile(rb"%s|\bimport\b|(?:(%s|\.)[ \t]*+)?(%s)" % (COMMENT, WORD, _PATH))
-_COMMENTS = re.compile(COMMENT)
+_IMPORT_SPEC = compiled(rb"%s|\bimport\b|(?:(%s|\.)[ \t]*+)?(%s)" % (COMMENT, WORD, _PATH))
+_COMMENTS = compiled(COMMENT)
 # A closer in column 0 after an indented line, then a declaration: the shape that gofmt leaves.
-_CUT = re.compile(rb"\n[})]\r?\n(?=(?:\r?\n|//[^\n]*+\n)*+(?:func|type|var|const) )")
-_DECLARATION_START = re.compile(rb"\n(?=(?://[^\n]*+\n)*+(?:func|type|var|const)[ (])")
+_CUT = compiled(rb"\n[})]\r?\n(?=(?:\r?\n|//[^\n]*+\n)*+(?:func|type|var|const) )")
+_DECLARATION_START = compiled(rb"\n(?=(?://[^\n]*+\n)*+(?:func|type|var|const)[ (])")
 # Stops only at a raw string or block comment that is still open at the end.
-_CODE = re.compile(rb"""(?:[^`"'/]++|%s|%s|/(?!\*)|["'])*+""" % (COMMENT, LITERAL))
-_HEAD = re.compile(
+_CODE = compiled(rb"""(?:[^`"'/]++|%s|%s|/(?!\*)|["'])*+""" % (COMMENT, LITERAL))
+_HEAD = compiled(
     rb"\n([ \t]*+)(?:"
     rb"func\b[ \t]*+(?:\([ \t]*+(?:%s[ \t]++(?![\[)]))?\*?(%s)[^()\n/]*+\)[ \t]*+)?(%s)?"
     rb"|(?:type|var|const)\b[ \t]*+(?:(\()|(%s))?)" % (WORD, WORD, WORD, _NAMES)
 )
-_ODD_HEAD = re.compile(
-    rb";[ \t]*+(?:func[ \t]++\w|func[ \t]*+\([^()\n]*\) *\w+\(|type |var |const )"
-)
-_ALIAS = re.compile(rb"\ntype %s (= %s)(?!\.)" % (WORD, WORD))
-_AFTER_COMMENT = re.compile(rb"\*/[ \t]*+(?:func|type|var|const)\b")
-_GROUP_BODY = re.compile(
+_ODD_HEAD = compiled(rb";[ \t]*+(?:func[ \t]++\w|func[ \t]*+\([^()\n]*\) *\w+\(|type |var |const )")
+_ALIAS = compiled(rb"\ntype %s (= %s)(?!\.)" % (WORD, WORD))
+_AFTER_COMMENT = compiled(rb"\*/[ \t]*+(?:func|type|var|const)\b")
+_GROUP_BODY = compiled(
     rb"""([ \t]*+)\w++[ \t]*+\((?:[^`"'/\n]++|%s|%s|\n(?!\1\))|[/"'`])*+""" % (COMMENT, LITERAL)
 )
-_GROUP_NAMES = re.compile(rb"(?:\n|;|\*/)[ \t]*+(%s)" % _NAMES)
+_GROUP_NAMES = compiled(rb"(?:\n|;|\*/)[ \t]*+(%s)" % _NAMES)
 
 
 def outline(name: str, source: bytes) -> FileOutline:

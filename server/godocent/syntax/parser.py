@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
 import threading
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser, Tree
 
-from godocent.syntax.lexical import WORD
+from godocent.syntax.lexical import WORD, compiled
 
 _LANGUAGE = Language(tree_sitter_go.language())
 _local = threading.local()
 
 _BRACKETS = rb"\[(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+\]"
-_GENERIC_METHOD = re.compile(
+_GENERIC_METHOD = compiled(
     rb"(?m)^([ \t]*+func[ \t]*+\([^()]*+\)[ \t]*+%s)(%s)(?=\()" % (WORD, _BRACKETS)
 )
 # The grammar wants a type after these, but they may be shadowed, and new takes a value too.
-_ALLOCATION = re.compile(rb"\b(?:new|make)\(")
-_VISIBLE = re.compile(rb"[^\n]")
+_ALLOCATION = compiled(rb"\b(?:new|make)\(")
+_VISIBLE = compiled(rb"[^\n]")
 
 
 def parse(source: bytes) -> Tree:

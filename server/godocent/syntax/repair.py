@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from godocent.syntax.lexical import COMMENT, LITERAL
+from godocent.syntax.lexical import COMMENT, LITERAL, compiled
 
 # A syntax tree takes about 50 times its source, and only tables and generated bodies get this long.
 LARGE_SPAN_BYTES = 128 * 1024
 
-_TOKEN = re.compile(rb"""%s|%s|["'][^\n]*+|`[^`]*+|/\*(?s:.*)|[()\[\]{},]""" % (COMMENT, LITERAL))
+_TOKEN = compiled(rb"""%s|%s|["'][^\n]*+|`[^`]*+|/\*(?s:.*)|[()\[\]{},]""" % (COMMENT, LITERAL))
 _CLOSER = {b"(": b")", b"[": b"]", b"{": b"}"}
-_BODY_START = re.compile(rb"(?m)^(?:func |var )[^\n`/]*(?<!struct )(?<!interface )\{\r?\n")
-_INDENTED_LINES = re.compile(
+_BODY_START = compiled(rb"(?m)^(?:func |var )[^\n`/]*(?<!struct )(?<!interface )\{\r?\n")
+_INDENTED_LINES = compiled(
     rb"""(?:[^`"'/\n]++|%s|%s|\n(?!\})|[/"'])*+(?=\n\})""" % (COMMENT, LITERAL)
 )
 

@@ -1,0 +1,156 @@
+"""Bare LSP and MCP clients, light enough not to show in a measurement."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+SERVICES_OFF = {"GOPROXY": "off", "GOSUMDB": "off", "GOTOOLCHAIN": "local", "GOFLAGS": ""} | {
+    f"GODOCENT_{service}_URL": "off" for service in ("PKGSITE", "INDEX", "VULNDB")
+}
+GODOCENT = str(Path(sys.executable).with_name("godocent"))
+
+
+def offline(caches, **more):
+    """Return an environment with every cache in one folder, and no network."""
+    folders = {name: str(caches / name) for name in ("GODOCENT_CACHE_DIR", "GOPLSCACHE", "GOCACHE")}
+    return os.environ | SERVICES_OFF | folders | {"XDG_CONFIG_HOME": str(caches / "config")} | more
+
+
+def timed(work):
+    """Return the milliseconds that `work` takes, and its result."""
+    start = time.perf_counter()
+    result = work()
+    return 1000 * (time.perf_counter() - start), result
+
+
+def p95(times):
+    return statistics.quantiles(times, n=20)[-1]
+
+
+class Peer:
+    def __init__(self, command, folder, env):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(command, cwd=folder, env=env, **pipes)
+        self.answers = {}
+        self._last = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.stdin.close()
+        try:
+            self.process.wait(10)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+    def memory(self, field="VmHWM"):
+        """Return the peak resident size in MiB, or with "VmRSS" the present one."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{field}:\s+(\d+)", status)[1]) / 1024
+
+    def settle(self):
+        """Wait for the work that goes on after an answer to end."""
+        stat = Path(f"/proc/{self.process.pid}/stat")
+        used = -9
+        while (now := sum(map(int, stat.read_text().rpartition(")")[2].split()[11:13]))) > used + 2:
+            used = now
+            time.sleep(1)
+
+    def send(self, **message):
+        self.process.stdin.write(self.frame(json.dumps({"jsonrpc": "2.0", **message}).encode()))
+        self.process.stdin.flush()
+
+    def begin(self, method, params):
+        self._last += 1
+        self.send(id=self._last, method=method, params=params)
+        return self._last
+
+    def request(self, method, params):
+        wanted = self.begin(method, params)
+        while wanted not in self.answers:
+            message = json.loads(self.read())
+            if "method" not in message:
+                self.answers[message["id"]] = message.get("result")
+            elif "id" in message:
+                self.send(id=message["id"], result=None)
+        return self.answers.pop(wanted)
+
+
+class Editor(Peer):
+    def __init__(self, command, folder, env):
+        super().__init__(command, folder, env)
+        self.texts = {}
+        self._version = 0
+        formats = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
+        root = Path(folder).as_uri()
+        folders = [{"uri": root, "name": "project"}]
+        start = {"processId": None, "rootUri": root, "workspaceFolders": folders}
+        self.request("initialize", start | {"capabilities": formats})
+        self.send(method="initialized", params={})
+
+    def open(self, path):
+        self.texts[path] = path.read_text()
+        item = {"uri": path.as_uri(), "languageId": "go", "version": 0, "text": self.texts[path]}
+        self.send(method="textDocument/didOpen", params={"textDocument": item})
+
+    def insert_line(self, path, line, text):
+        lines = self.texts[path].split("\n")
+        self.texts[path] = "\n".join([*lines[:line], text, *lines[line:]])
+        self._version += 1
+        place = {"line": line, "character": 0}
+        change = {"range": {"start": place, "end": place}, "text": text + "\n"}
+        document = {"uri": path.as_uri(), "version": self._version}
+        params = {"textDocument": document, "contentChanges": [change]}
+        self.send(method="textDocument/didChange", params=params)
+
+    def at(self, path, snippet):
+        """Return the parameters for the position of the $0 in a snippet."""
+        before, _, after = snippet.partition("$0")
+        text = self.texts[path]
+        offset = text.index(before + after) + len(before)
+        position = {"line": text.count("\n", 0, offset)}
+        position["character"] = offset - text.rfind("\n", 0, offset) - 1
+        return {"textDocument": {"uri": path.as_uri()}, "position": position}
+
+    def hover(self, at, phrase):
+        """Ask until the hover has the phrase: only a right answer counts."""
+        for _ in range(200):
+            found = self.request("textDocument/hover", at)
+            if found and phrase in found["contents"]["value"]:
+                return
+        raise SystemExit(f"no hover with {phrase!r}: {found}")
+
+    def frame(self, body):
+        return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+    def read(self):
+        headers = b"".join(iter(lambda: self.process.stdout.readline().strip(), b""))
+        return self.process.stdout.read(int(re.search(rb"Length: (\d+)", headers)[1]))
+
+
+class Agent(Peer):
+    def __init__(self, folder, env):
+        super().__init__([GODOCENT, "mcp"], folder, env)
+        client = {"name": "benchmark", "version": "1"}
+        start = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+        self.request("initialize", start)
+        self.send(method="notifications/initialized")
+
+    def call(self, tool, **arguments):
+        result = self.request("tools/call", {"name": tool, "arguments": arguments})
+        if result.get("isError"):
+            raise SystemExit(f"{tool} {arguments}: {result['content'][0]['text']}")
+        return result["structuredContent"]
+
+    def frame(self, body):
+        return body + b"\n"
+
+    def read(self):
+        return self.process.stdout.readline()
