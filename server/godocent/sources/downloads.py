@@ -6,6 +6,7 @@ Where a method's budget may be None, that means "only from disk".
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 # How long a read waits for a zip that vanished, and a request for a late verification.
 REPAIR_WAIT_SECONDS = 2.0
+NOTED_SECONDS = 600
 
 
 class Copy(NamedTuple):
@@ -69,6 +71,7 @@ class Downloads:
         self._http = http
         self._attempts = attempts
         self._noted: set[str] = set()  # Files that this process has touched or copied.
+        self._noted_until = 0.0
 
     def source(self, module: str, version: str, sums: Sums, budget: Budget | None) -> Copy:
         """Return the files of a version, downloading them if need be."""
@@ -165,12 +168,31 @@ class Downloads:
         """Put the zip, the go.mod and the version's time in godocent's own cache."""
         if self.own.writable(module) is not self.own:
             raise self.own.unwritable(PermissionError(13, "it is not a writable folder"))
+        old = self.own.receipt(module, version)
         self.kept(module, version, sums, budget)
+        if old and not self._is_intact(module, version, old):
+            self._download(module, version, (old.h1,), budget, damaged=old)
         self.own.write(module, version, "mod", self.go_mod(module, version, sums, budget))
         with suppress(NotFound):  # The go command does not always fetch it either.
             info = self.info(module, version, budget)
             if parse_info(self.own.read(module, version, "info") or b"") is None:
                 self.own.write(module, version, "info", msgspec.json.encode(info))
+
+    def _is_intact(self, module: str, version: str, receipt: Receipt) -> bool:
+        from godocent.sources import modzip
+
+        with suppress(GodocentError, *zip_faults()):
+            archive = self.own.file(module, version, "zip")
+            return modzip.checksum(archive, f"{module}@{version}") == receipt.h1
+        return False
+
+    def _is_due(self, path: str) -> bool:
+        """Tell whether to mark a file as used, which a server must do again now and then."""
+        if (now := time.monotonic()) > self._noted_until:
+            self._noted, self._noted_until = set(), now + NOTED_SECONDS
+        is_due = path not in self._noted
+        self._noted.add(path)
+        return is_due
 
     def _from_go(self, module: str, version: str, expected: tuple[str, ...]) -> Copy | None:
         h1 = self.go.checksum(module, version)
@@ -191,8 +213,7 @@ class Downloads:
         prefix = f"{module}@{version}/"
         if module == releases.TOOLCHAIN_MODULE:
             prefix, root = f"{prefix}src/", os.path.join(root, "src")
-        if archive not in self._noted:
-            self._noted.add(archive)
+        if self._is_due(archive):
             with suppress(OSError):
                 os.utime(archive)  # Pruning goes by this time.
 
@@ -230,6 +251,7 @@ class Downloads:
                     receipt = Receipt(h1, os.path.getsize(file.name), verified)
             except OSError as error:
                 raise shelf.unwritable(error) from None
+            shelf.ledger.note(receipt.size)
             shelf.write(module, version, "receipt", msgspec.json.encode(receipt))
             return self._copy(shelf, module, version, receipt)
 
@@ -288,8 +310,7 @@ class Downloads:
     def _keep_later(self, module: str, version: str, kind: str) -> None:
         """Copy a file of Go's cache, so that `go clean -modcache` takes no answer away."""
         target = self.own.file(module, version, kind)
-        if target not in self._noted:
-            self._noted.add(target)
+        if self._is_due(target):
             try:
                 os.utime(target)
             except OSError:
@@ -303,6 +324,7 @@ class Downloads:
             with replacing(self.own.file(module, version, kind)) as copy:
                 while chunk := original.read(2**20):
                     copy.write(chunk)
+        self.own.ledger.note(size)
         if kind == "zip" and (h1 := self.go.checksum(module, version)):
             self.own.write(module, version, "receipt", msgspec.json.encode(Receipt(h1, size, True)))
 

@@ -20,6 +20,7 @@ from godocent.errors import Cancelled, GodocentError, NetworkError, Timeout
 from godocent.files import write_atomically
 from godocent.sources.attempts import within
 from godocent.sources.http import DEFAULT_LIMIT, Http, Reply
+from godocent.sources.ledger import Ledger
 
 FOREVER = float("inf")
 ABSENT = (404, 410)
@@ -143,6 +144,7 @@ class Replies:
             head = msgspec.json.encode(_Head(redact(url), status, kind, len(body), server))
             with suppress(OSError):  # A full or read-only cache costs only the memory of it.
                 write_atomically(self._path(url, group), b"%s\n%s" % (head, body))
+                Ledger(self._settings.cache_dir).note(len(head) + len(body) + 1)
         return reply
 
     def _path(self, url: str, group: str) -> str:

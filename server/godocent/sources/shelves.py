@@ -14,6 +14,7 @@ import msgspec
 from godocent.errors import GodocentError, InvalidInput, NotFound, StorageError
 from godocent.files import write_atomically
 from godocent.modules import gomod, paths, semver
+from godocent.sources.ledger import Ledger
 from godocent.sources.trees import read_file
 
 
@@ -98,6 +99,7 @@ class OwnShelf(Shelf):
 
     def __init__(self, cache_dir: str) -> None:
         super().__init__(os.path.join(cache_dir, "mod"), os.path.join(cache_dir, "src"))
+        self.ledger = Ledger(cache_dir)
 
     def with_spare(self) -> list[OwnShelf]:
         return [self, OwnShelf.spare] if OwnShelf.spare else [self]
@@ -115,6 +117,7 @@ class OwnShelf(Shelf):
             write_atomically(self.file(module, version, kind), data)
         except OSError as error:
             raise self.unwritable(error) from None
+        self.ledger.note(len(data))
 
     def writable(self, module: str) -> OwnShelf:
         """Return this shelf if the module's files can be written to it, else the spare."""

@@ -109,7 +109,7 @@ class Database:
                 return self._open(self.path)
             except sqlite3.DatabaseError as error:
                 # Processes that race to create the file see "locked" despite the timeout.
-                racing = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                racing = _code(error) == sqlite3.SQLITE_BUSY
                 if _is_damage(error) and not deleted:
                     self._unlink()
                     deleted = True
@@ -127,11 +127,20 @@ class Database:
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                 f"PRAGMA cache_size = -{PAGE_CACHE_KIB}; {self._schema}"
             )
-        except BaseException:
+        except BaseException as error:
             connection.close()
+            if isinstance(error, UnicodeDecodeError):  # SQLite's message quotes the schema.
+                raise sqlite3.DatabaseError("Could not decode the schema") from None
             raise
         return connection
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED
+    # A file that was emptied, or whose schema was garbled, is still a valid database.
+    if str(error).startswith(("no such table", "no such column", "Could not decode")):
+        return True
+    return _code(error) in DAMAGED
+
+
+def _code(error: sqlite3.DatabaseError) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import threading
-import time
+import zlib
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,9 +20,9 @@ from godocent.store.database import Database
 T = TypeVar("T")
 
 # Raise the number when a stored type or what is derived into it changes.
-FILE_NAME = "docs-1.sqlite"
+FILE_NAME = "docs-2.sqlite"
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stamp TEXT, written REAL, value BLOB);
+CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stamp TEXT, crc INTEGER, value BLOB);
 CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER);
 """
 # In encoded bytes; the decoded objects take about five times as much.
@@ -40,6 +40,11 @@ class _Held(NamedTuple):
 @cache
 def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
     return msgspec.msgpack.Decoder(kind)
+
+
+def _crc(key: str, stamp: str, encoded: bytes) -> int:
+    """SQLite notices damage to its own structure only, not a changed letter or a mixed-up row."""
+    return zlib.crc32(encoded, zlib.crc32(f"{key}\0{stamp}".encode()))
 
 
 class Index:
@@ -86,7 +91,7 @@ class Index:
         self._hold(key, _Held(stamp, value, len(encoded) + ENTRY_OVERHEAD), "misses")
         if durable:
             with suppress(sqlite3.Error, UnicodeError), self.database.writing() as db:
-                row = (key, stamp, time.time(), encoded)
+                row = (key, stamp, _crc(key, stamp, encoded), encoded)
                 db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
 
     def counts(self) -> tuple[int, int]:
@@ -122,9 +127,9 @@ class Index:
     def _read(self, key: str, stamp: str, kind: type[T]) -> T | None:
         try:
             with self.database.reading() as db:
-                query = "SELECT value FROM entries WHERE key = ? AND stamp = ?"
+                query = "SELECT value, crc FROM entries WHERE key = ? AND stamp = ?"
                 row = db.execute(query, (key, stamp)).fetchone()
-            if row is None:
+            if row is None or not isinstance(row[0], bytes) or row[1] != _crc(key, stamp, row[0]):
                 return None
             value: T = _decoder(kind).decode(row[0])  # type: ignore[arg-type]
         except (sqlite3.Error, msgspec.DecodeError, UnicodeError):

@@ -1,0 +1,3 @@
+module example.com/Tiny
+
+go 1.21
