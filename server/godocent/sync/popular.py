@@ -1,0 +1,26 @@
+"""What `sync --popular` fetches: modules that many Go programs use, none of them huge."""
+
+POPULAR = (
+    "github.com/gin-gonic/gin",
+    "github.com/go-chi/chi/v5",
+    "github.com/go-sql-driver/mysql",
+    "github.com/golang-jwt/jwt/v5",
+    "github.com/google/go-cmp",
+    "github.com/google/uuid",
+    "github.com/gorilla/mux",
+    "github.com/gorilla/websocket",
+    "github.com/jackc/pgx/v5",
+    "github.com/prometheus/client_golang",
+    "github.com/redis/go-redis/v9",
+    "github.com/sirupsen/logrus",
+    "github.com/spf13/cobra",
+    "github.com/spf13/viper",
+    "github.com/stretchr/testify",
+    "go.uber.org/zap",
+    "golang.org/x/crypto",
+    "golang.org/x/net",
+    "golang.org/x/sync",
+    "google.golang.org/grpc",
+    "google.golang.org/protobuf",
+    "gopkg.in/yaml.v3",
+)
