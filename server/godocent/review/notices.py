@@ -1,5 +1,12 @@
+"""Tells a hover about known vulnerabilities, without ever making it wait for the database."""
+
+from __future__ import annotations
+
+from godocent.budget import Budget
+from godocent.errors import GodocentError
 from godocent.loader import Session
 from godocent.resolve.packages import Package, Symbol
+from godocent.review.exposure import coordinates, described, exposures
 from godocent.sources.vulndb import VulnDb
 
 
@@ -8,4 +15,15 @@ class VulnNotices:
         self._vulndb = vulndb
 
     def notices(self, session: Session, package: Package, symbol: Symbol | None) -> list[str]:
-        return []
+        package = symbol.package if symbol else package  # A promoted member lives elsewhere.
+        if package.origin.version is None:
+            return []
+        try:
+            report = self._vulndb.affecting(*coordinates(package.origin), Budget(0))
+        except GodocentError:
+            return []
+        return [
+            f"Known vulnerability {described(vuln)}"
+            for vuln, names in exposures(report, package, session.context)
+            if symbol is None or not names or symbol.name in names
+        ]
