@@ -1,6 +1,6 @@
 import pytest
 
-from godocent.errors import ChecksumMismatch, InvalidInput, NotFound
+from godocent.errors import ChecksumMismatch, InvalidInput, NotFound, ParseError
 from godocent.render import pages
 from support.clients import run_cli
 from support.probe import Probe
@@ -321,6 +321,12 @@ def test_a_folder_is_taken_from_where_the_user_is(world):
     made = world("-- go.mod --\nmodule example.com/app\n-- a/b/b.go --\npackage b\n\nfunc B() {}\n")
     assert "example.com/app/a/b" in run_cli(made, "doc", "-C", "a", "./b").stdout
     assert "func B()" in run_cli(made, "doc", "-C", "a/b", "B").stdout
+
+
+def test_files_that_are_not_go_are_an_error_rather_than_an_empty_package(world):
+    made = world("-- go.mod --\nmodule example.com/app\n-- a.go --\n<html>\n")
+    with pytest.raises(ParseError, match="package clause"):
+        Probe(made).doc("example.com/app")
 
 
 def test_one_symbol_costs_one_parse_and_none_in_the_next_process(world, monkeypatch):

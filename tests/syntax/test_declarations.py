@@ -86,10 +86,11 @@ def test_comments_attach_as_go_says():
     ]
 
 
-def test_windows_line_endings_change_nothing():
+@pytest.mark.parametrize("ending", ["\r\n", " \n"])
+def test_line_endings_change_nothing(ending):
     text = "package p\n\n// T is\n// a type.\ntype T struct {\n\tA int // one\n}\n\n"
     text += "func F(\n\ta int,\n) {\n}\n"
-    assert declared(text.replace("\n", "\r\n")) == declared(text)
+    assert declared(text.replace("\n", ending)) == declared(text)
 
 
 def test_the_header_has_the_package_comment_and_imports():

@@ -10,7 +10,14 @@ from typing import TypeVar
 import msgspec
 
 from godocent.budget import Budget
-from godocent.errors import Cancelled, GodocentError, InvalidInput, NotFound, Unavailable
+from godocent.errors import (
+    Cancelled,
+    GodocentError,
+    InvalidInput,
+    NotFound,
+    ParseError,
+    Unavailable,
+)
 from godocent.loader import Loader, Session, is_internal
 from godocent.model.docs import PackageDoc, PackageExamples, SymbolDoc
 from godocent.model.modules import ModuleVersions
@@ -57,6 +64,10 @@ class Reference:
         source = next(self.sources(session, target))
 
         def build() -> PackageDoc:
+            outlines = session.outlines(source)
+            if outlines and not any(each.package for each in outlines):
+                where = source.module.tree.path(source.folder)
+                raise ParseError(f"no Go file in {where} starts with a package clause")
             return packages.full(session, session.load(source))
 
         return self._remembered(session, source, "", PackageDoc, build)
@@ -162,7 +173,7 @@ class Reference:
             known += [each for owner in owners for each in targets.module_packages(session, owner)]
             near = [] if path in known else lookup.nearest(path, known, 3, cutoff=0.8)
             hint = f"Did you mean {', '.join(near)}?" if near else error.hint
-            raise NotFound(error.cause, hint) from error
+            raise NotFound(error.cause, " ".join([hint, *project.problems[:1]])) from error
 
     def _symbol_in(self, session: Session, source: PackageSource, name: str) -> SymbolDoc:
         def build() -> SymbolDoc:

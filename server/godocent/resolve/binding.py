@@ -194,6 +194,8 @@ def _term(expr: TypeExpr, scope: Scope) -> Term:
 
 
 def _named(name: written.TypeName, scope: Scope) -> MaybeType:
+    if name.name == "_":  # As in the receiver (l *List[_]).
+        return TypeParam("_", 0, None)
     args = [bind(arg, scope) for arg in name.args]
     return declared_type(lookup_written(name, scope), scope, args)
 

@@ -109,8 +109,7 @@ def _initial_type(symbol: Symbol) -> MaybeType:
     checker, node = parsed
     if symbol.decl.value.result >= 0:
         return checker.result_type(node, symbol.decl.value.result)
-    found = checker.type_of(node)
-    return found if symbol.decl.kind == "const" else default_type(found)
+    return checker.type_of(node) if symbol.decl.kind == "const" else checker.variable_type(node)
 
 
 class Checker:
@@ -136,6 +135,11 @@ class Checker:
 
     def type_of(self, node: Node | None) -> MaybeType:
         return self.evaluate(node).type
+
+    def variable_type(self, value: Node) -> MaybeType:
+        """Return the type of a variable that is declared with nothing but this value."""
+        found = default_type(self.type_of(value))
+        return instantiate(found, (), False) if isinstance(found, Signature) else found
 
     def written_type(self, node: Node | None) -> MaybeType:
         return bind(self.fragment.type_expr(node), self.scope_at(node)) if node else None
@@ -299,7 +303,9 @@ class Checker:
             operator = left.child_by_field_name("operator")
             if operator is None or operator.type in _COMPARISONS:
                 return common_type([UNTYPED_BOOL, *parts[::-1]])
-            if operator.type not in ("<<", ">>"):
-                parts.append(Lazy(partial(self.type_of, left.child_by_field_name("right"))))
+            if operator.type in ("<<", ">>"):
+                shifted = self.type_of(left.child_by_field_name("left"))
+                return common_type([operations.shifted(shifted), *parts[::-1]])
+            parts.append(Lazy(partial(self.type_of, left.child_by_field_name("right"))))
             left = left.child_by_field_name("left")
         return common_type([self.type_of(left), *parts[::-1]])

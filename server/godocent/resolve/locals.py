@@ -11,7 +11,7 @@ from tree_sitter import Node
 from godocent.model.declarations import Decl, Kind
 from godocent.resolve.binding import ParamScope, bind, with_type_params
 from godocent.resolve.packages import Entity, Symbol
-from godocent.resolve.types import Lazy, MaybeType, Slice, TypeParam, default_type
+from godocent.resolve.types import Lazy, MaybeType, Slice, TypeParam
 from godocent.syntax.declarations import FUNCTIONS, read_group, read_receiver
 from godocent.syntax.fragment import names_of
 from godocent.syntax.parser import operands
@@ -19,6 +19,7 @@ from godocent.syntax.parser import operands
 if TYPE_CHECKING:
     from godocent.resolve.expressions import Checker
 
+_VARIABLE_NAMES = ("identifier", "iota", "true", "false", "nil")
 _WITH_INITIALIZER = ("if_statement", "expression_switch_statement", "type_switch_statement")
 _GENERAL_DECLARATIONS = ("var_declaration", "const_declaration", "type_declaration")
 
@@ -168,7 +169,7 @@ class Locals:
             return
         names = operands(statement.child_by_field_name("left"))
         for index, name in enumerate(names):
-            if name.type == "identifier":
+            if name.type in _VARIABLE_NAMES:
                 compute = partial(self._assigned_type, statement, index, len(names))
                 yield Local(statement.end_byte, self.variable(name, compute))
 
@@ -180,7 +181,7 @@ class Locals:
             return self.checker.range_types(right)[index] if index < 2 else None
         values = operands(right) if right.type == "expression_list" else [right]
         if len(values) == count:
-            return default_type(self.checker.evaluate(values[index]).type)
+            return self.checker.variable_type(values[index])
         return self.checker.result_type(values[0], index) if len(values) == 1 else None
 
     def _switched(self, case: Node) -> Iterator[Local]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from godocent.resolve.binding import core
+from godocent.resolve.binding import core, type_terms
 from godocent.resolve.types import (
     ANY,
     BYTE,
@@ -17,6 +17,8 @@ from godocent.resolve.types import (
     Signature,
     Slice,
     Type,
+    TypeParam,
+    actual,
     common_type,
     default_type,
     is_untyped,
@@ -27,6 +29,8 @@ _NUMERIC_PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
 def element(of: MaybeType) -> MaybeType:
+    if isinstance(param := actual(of), TypeParam):  # All its types have the same elements.
+        of = next((term.type for term in type_terms(param.constraint)), None)
     shape = _past_array_pointer(of)
     if isinstance(shape, Slice | Array | Map):
         return shape.elem
@@ -36,6 +40,12 @@ def element(of: MaybeType) -> MaybeType:
 def sliced(of: MaybeType) -> MaybeType:
     shape = _past_array_pointer(of)
     return Slice(shape.elem) if isinstance(shape, Array) else default_type(of)
+
+
+def shifted(of: MaybeType) -> MaybeType:
+    found = actual(of)
+    is_fraction = isinstance(found, Basic) and found.untyped and found.name != "rune"
+    return Basic("int", untyped=True) if is_fraction else found
 
 
 def range_types(of: MaybeType) -> tuple[MaybeType, MaybeType]:

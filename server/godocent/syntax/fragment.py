@@ -51,7 +51,8 @@ class Fragment:
         text = self.source[start:end].rstrip()
         if b"\n" in text:
             indent = _INDENT.match(self.source, self.source.rfind(b"\n", 0, start) + 1)
-            text = text.replace(b"\n" + indent[0], b"\n") if indent else text
+            margin = indent[0] if indent else b""
+            text = b"\n".join(line.removeprefix(margin).rstrip() for line in text.split(b"\n"))
         return decode(text)
 
     def position(self, node: Node) -> Position:
