@@ -18,7 +18,8 @@ from godocent.budget import Budget, Requests
 
 T = TypeVar("T")
 
-MAX_WORKERS = 16
+# Started on demand. A request that waits for a download holds one, so there must be many.
+MAX_WORKERS = 200
 # Python's default lets a background thread hold up a request for 5 ms at each switch.
 SWITCH_SECONDS = 0.001
 

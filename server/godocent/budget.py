@@ -107,7 +107,7 @@ class _Load:
 class Loads:
     """Runs each slow load once, however many requests want it. A load outlives its requests."""
 
-    def __init__(self, workers: int = 16) -> None:
+    def __init__(self, workers: int = 48) -> None:
         self._lock = threading.Lock()
         self._running: dict[Hashable, _Load] = {}
         self._slots = threading.Semaphore(workers)

@@ -72,6 +72,21 @@ def test_a_huge_table_keeps_its_type_and_the_lines_after_it():
     assert found["After"].position.line == 50_004
 
 
+@pytest.mark.parametrize(
+    "data", ["[]byte{" + "1," * 1_500_000 + "}", '"' + "x" * 3_000_000 + '"'], ids=["bytes", "text"]
+)
+def test_data_past_the_parsers_limit_costs_no_declaration(data):
+    assert list(declared(f"package p\n\nvar (\n\tData = {data}\n\tNext int\n)\n")) == [
+        "Data",
+        "Next",
+    ]
+
+
+def test_a_declaration_past_the_limit_is_refused_unparsed():
+    piece = read_piece(b"var x = " + b"1 + " * 1_000_000 + b"1\n")
+    assert (piece.groups, piece.sound) == ((), False)
+
+
 def test_comments_attach_as_go_says():
     found = declared(
         "package p\n\n// Stray.\n\nvar A int // after A\nvar B int\n\n"

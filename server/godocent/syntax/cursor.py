@@ -14,7 +14,13 @@ from godocent.syntax.fragment import Fragment
 from godocent.syntax.lexical import WORD
 from godocent.syntax.outline import declaration_starts
 from godocent.syntax.parser import blank
-from godocent.syntax.repair import closed, endings, open_brackets
+from godocent.syntax.repair import (
+    LARGE_SPAN_BYTES,
+    MAX_PARSED_BYTES,
+    closed,
+    endings,
+    open_brackets,
+)
 
 MAX_DROPPED_LINES = 3
 _REST_OF_NAME = re.compile(rb"(?:%s)?([ \t]*:(?!=))?" % WORD)
@@ -30,6 +36,10 @@ def span_at(spans: Sequence[Span], offset: int) -> Span:
 
 def fragment_around(source: bytes, span: Span, offset: int | None) -> Fragment:
     """Parse a span. Around an offset, whatever is half-typed is finished or dropped."""
+    if offset is not None and span.end - span.start > LARGE_SPAN_BYTES:
+        span = Span(*_declaration(source, span, offset), "")
+    if span.end - span.start > MAX_PARSED_BYTES:
+        return Fragment(b"", span.start, span.line)
     whole = _parsed(_DANGLING_DOT.sub(b" ", source[span.start : span.end]), span.start, span.line)
     if offset is None or not _broken_at(whole, offset):
         return whole
@@ -53,6 +63,8 @@ def fragment_around(source: bytes, span: Span, offset: int | None) -> Fragment:
 def fragment_before(source: bytes, span: Span, offset: int, filler: bytes) -> Fragment:
     """Parse the declaration up to an offset, as if `filler` and the needed closers came next."""
     start, _, line = _declaration(source, span, offset)
+    if offset - span.start > MAX_PARSED_BYTES:
+        return Fragment(b"", offset, line)
     finished = _finish(source[start:offset] + filler, start, line)
     if start > span.start and not _declares(finished.root):
         # The cut fell on an unindented local declaration.

@@ -22,7 +22,7 @@ from godocent.syntax.fragment import Fragment, names_of
 from godocent.syntax.lexical import decode
 from godocent.syntax.outline import declaration_starts
 from godocent.syntax.parser import operands
-from godocent.syntax.repair import closed, without_tables
+from godocent.syntax.repair import MAX_PARSED_BYTES, closed, without_tables
 
 BRIEF_VALUE_BYTES = 160
 MAX_VALUE_BYTES = 4000
@@ -38,6 +38,8 @@ _ELIDED_DATA = _ELIDED_BODIES | {
 def read_piece(source: bytes, line: int = 0) -> Piece:
     """Read a run of declarations that starts at `line`. A syntax error costs at most its own."""
     source = without_tables(source)
+    if len(source) > MAX_PARSED_BYTES:
+        return Piece((), sound=False)
     fragment = Fragment(source, line=line)
     if not _hides_declarations(fragment.root):
         return Piece(tuple(_groups(fragment)))

@@ -9,13 +9,12 @@ from godocent.syntax.lexical import COMMENT, LITERAL, compiled
 
 # A syntax tree takes about 50 times its source, and only tables and generated bodies get this long.
 LARGE_SPAN_BYTES = 128 * 1024
+LONG_BODY_BYTES = 8192
+MAX_PARSED_BYTES = 2 * 2**20
 
 _TOKEN = compiled(rb"""%s|%s|["'][^\n]*+|`[^`]*+|/\*(?s:.*)|[()\[\]{},]""" % (COMMENT, LITERAL))
 _CLOSER = {b"(": b")", b"[": b"]", b"{": b"}"}
-_BODY_START = compiled(rb"(?m)^(?:func |var )[^\n`/]*(?<!struct )(?<!interface )\{\r?\n")
-_INDENTED_LINES = compiled(
-    rb"""(?:[^`"'/\n]++|%s|%s|\n(?!\})|[/"'])*+(?=\n\})""" % (COMMENT, LITERAL)
-)
+_BRACE = compiled(rb"%s|%s|[{}]" % (COMMENT, LITERAL))
 
 
 class OpenBracket(NamedTuple):
@@ -64,17 +63,36 @@ def endings(source: bytes) -> Iterator[bytes]:
 
 
 def without_tables(source: bytes) -> bytes:
-    """Empty the long bodies of top-level functions and variables, keeping line numbers only."""
+    """Empty the long bodies and strings of a large span, keeping line numbers only."""
     if len(source) < LARGE_SPAN_BYTES:
         return source
     parts = []
     reached = 0
-    for head in _BODY_START.finditer(source):
-        body = _INDENTED_LINES.match(source, head.end() - 1) if head.start() >= reached else None
-        if body and len(body[0]) > LARGE_SPAN_BYTES // 16:
-            parts += [source[reached : body.start()], b"\n" * body[0].count(b"\n")]
-            reached = body.end()
+    for start, end in _bodies(source):
+        if end - start > LONG_BODY_BYTES:
+            # A string stays too long to be taken for the real value.
+            padding = b" " * LONG_BODY_BYTES if source[start - 1] in b'"`' else b""
+            parts += [source[reached:start], padding, b"\n" * source.count(b"\n", start, end)]
+            reached = end
     return b"".join([*parts, source[reached:]])
+
+
+def _bodies(source: bytes) -> Iterator[tuple[int, int]]:
+    """Yield the insides of the outermost strings, function bodies and literal values."""
+    depth = opened = 0
+    for token in _BRACE.finditer(source):
+        start, end = token.span()
+        first = source[start]
+        if first == ord("{"):
+            depth += 1
+            opened = end if depth == 1 else opened
+        elif first == ord("}") and depth:
+            depth -= 1
+            before = source[max(0, opened - 12) : opened - 1].rstrip()
+            if not depth and not before.endswith((b"struct", b"interface")):
+                yield opened, start
+        elif not depth and first in b'"`':
+            yield start + 1, end - 1
 
 
 def _closers(source: bytes) -> list[bytes]:
