@@ -222,6 +222,12 @@ def test_hover_in_declarations(probe, code, expected):
     assert probe.declaration(probe.typing(f"package main\n\n{code}\n")) == expected
 
 
+def test_hover_inside_a_table_that_is_too_large_to_parse_whole(probe):
+    rows = '\t{Name: "a cat with a rather long name, to fill the table quickly"},\n' * 25_000
+    at = probe.typing(f'package main\n\nvar all = []Cat{{\n{rows}\t{{Na$0me: ""}},\n{rows}}}\n')
+    assert probe.declaration(at) == "field Name string"
+
+
 @pytest.mark.parametrize(
     "body",
     [

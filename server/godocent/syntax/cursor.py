@@ -36,11 +36,11 @@ def span_at(spans: Sequence[Span], offset: int) -> Span:
 
 def fragment_around(source: bytes, span: Span, offset: int | None) -> Fragment:
     """Parse a span. Around an offset, whatever is half-typed is finished or dropped."""
-    if offset is not None and span.end - span.start > LARGE_SPAN_BYTES:
-        span = Span(*_declaration(source, span, offset), "")
-    if span.end - span.start > MAX_PARSED_BYTES:
-        return Fragment(b"", span.start, span.line)
-    whole = _parsed(_DANGLING_DOT.sub(b" ", source[span.start : span.end]), span.start, span.line)
+    text = source[span.start : span.end]
+    if len(text) > LARGE_SPAN_BYTES:
+        text = text if offset is None else focused(text, offset - span.start)
+        return _parsed(b"" if _is_too_large(text) else text, span.start, span.line)
+    whole = _parsed(_DANGLING_DOT.sub(b" ", text), span.start, span.line)
     if offset is None or not _broken_at(whole, offset):
         return whole
     start, end, line = _declaration(source, span, offset)
@@ -83,6 +83,10 @@ def node_at(fragment: Fragment, offset: int) -> Node | None:
 @lru_cache(maxsize=2)
 def _parsed(source: bytes, offset: int, line: int) -> Fragment:
     return Fragment(source, offset, line)
+
+
+def _is_too_large(text: bytes) -> bool:
+    return len(text.translate(None, b" \t\r\n")) > MAX_PARSED_BYTES
 
 
 def _declares(root: Node) -> bool:

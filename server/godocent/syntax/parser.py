@@ -18,7 +18,7 @@ _GENERIC_METHOD = compiled(
 )
 # The grammar wants a type after these, but they may be shadowed, and new takes a value too.
 _ALLOCATION = compiled(rb"\b(?:new|make)\(")
-_VISIBLE = compiled(rb"[^\n]")
+_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def parse(source: bytes) -> Tree:
@@ -44,7 +44,7 @@ def parse(source: bytes) -> Tree:
 
 def blank(text: bytes) -> bytes:
     """Return spaces in the place of text, keeping its lines."""
-    return _VISIBLE.sub(b" ", text)
+    return text.translate(_TO_SPACES)
 
 
 def operands(node: Node | None) -> list[Node]:

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from godocent.syntax.lexical import COMMENT, LITERAL, compiled
+from godocent.syntax.parser import blank
 
 # A syntax tree takes about 50 times its source, and only tables and generated bodies get this long.
 LARGE_SPAN_BYTES = 128 * 1024
 LONG_BODY_BYTES = 8192
+MAX_FOCUS_DEPTH = 8
 MAX_PARSED_BYTES = 2 * 2**20
 
 _TOKEN = compiled(rb"""%s|%s|["'][^\n]*+|`[^`]*+|/\*(?s:.*)|[()\[\]{},]""" % (COMMENT, LITERAL))
@@ -68,7 +70,7 @@ def without_tables(source: bytes) -> bytes:
         return source
     parts = []
     reached = 0
-    for start, end in _bodies(source):
+    for start, end in _bodies(source, 0, len(source)):
         if end - start > LONG_BODY_BYTES:
             # A string stays too long to be taken for the real value.
             padding = b" " * LONG_BODY_BYTES if source[start - 1] in b'"`' else b""
@@ -77,10 +79,26 @@ def without_tables(source: bytes) -> bytes:
     return b"".join([*parts, source[reached:]])
 
 
-def _bodies(source: bytes) -> Iterator[tuple[int, int]]:
+def focused(source: bytes, offset: int) -> bytes:
+    """Blank the bodies that do not hold an offset: no type at that offset depends on them."""
+    result = bytearray(source)
+    around: tuple[int, int] | None = 0, len(source)
+    for _ in range(MAX_FOCUS_DEPTH):
+        if around is None or around[1] - around[0] < LONG_BODY_BYTES:
+            break
+        bodies, around = _bodies(source, *around), None
+        for start, end in bodies:
+            if start <= offset <= end:
+                around = start, end
+            else:
+                result[start:end] = blank(source[start:end])
+    return bytes(result)
+
+
+def _bodies(source: bytes, first_byte: int, last_byte: int) -> Iterator[tuple[int, int]]:
     """Yield the insides of the outermost strings, function bodies and literal values."""
     depth = opened = 0
-    for token in _BRACE.finditer(source):
+    for token in _BRACE.finditer(source, first_byte, last_byte):
         start, end = token.span()
         first = source[start]
         if first == ord("{"):
