@@ -19,6 +19,7 @@ from godocent.syntax.repair import (
     MAX_PARSED_BYTES,
     closed,
     endings,
+    focused,
     open_brackets,
 )
 
