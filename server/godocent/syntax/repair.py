@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from godocent.syntax.lexical import COMMENT, LITERAL, compiled
@@ -86,13 +87,18 @@ def focused(source: bytes, offset: int) -> bytes:
     for _ in range(MAX_FOCUS_DEPTH):
         if around is None or around[1] - around[0] < LONG_BODY_BYTES:
             break
-        bodies, around = _bodies(source, *around), None
+        bodies, around = _recent_bodies(source, *around), None
         for start, end in bodies:
             if start <= offset <= end:
                 around = start, end
             else:
                 result[start:end] = blank(source[start:end])
     return bytes(result)
+
+
+@lru_cache(maxsize=4)
+def _recent_bodies(source: bytes, first_byte: int, last_byte: int) -> list[tuple[int, int]]:
+    return list(_bodies(source, first_byte, last_byte))
 
 
 def _bodies(source: bytes, first_byte: int, last_byte: int) -> Iterator[tuple[int, int]]:
