@@ -132,3 +132,21 @@ def test_the_modules_are_those_of_the_go_command(world, reviewed):
     listed = made.go("list", "-m", "-f", "{{.Path}} {{.Version}}", "all").splitlines()[1:]
     modules = reviewed(made).dependencies().modules
     assert [f"{each.module.path} {each.module.version}" for each in modules] == listed
+
+
+def test_a_proxy_that_hangs_is_not_waited_for_once_for_each_module(world, reviewed):
+    names = [f"example.com/m{number}" for number in range(40)]
+    text = "-- go.mod --\nmodule example.com/app\ngo 1.21\n"
+    text += "".join(f"require {name} v1.0.0\n" for name in names)
+    text += "".join(f"-- {name}@v1.0.0/go.mod --\nmodule {name}\n" for name in names)
+    made, asked = world(text, GODOCENT_REQUEST_TIMEOUT="0.6"), set()
+
+    def hook(exchange):
+        if exchange.path.endswith("/list"):
+            asked.add(exchange.path)
+            exchange.hang()
+
+    made.serve(hook)
+    modules = reviewed(made).dependencies().modules
+    assert [(each.latest, bool(each.unchecked)) for each in modules] == [(None, True)] * 40
+    assert 0 < len(asked) < 20

@@ -6,8 +6,11 @@ import pytest
 
 from godocent.budget import Budget
 from godocent.errors import InvalidInput, NotFound
+from godocent.locator import Locator
+from godocent.model.origin import ModuleSource, Origin, PackageSource
 from godocent.render.review import check_result
 from godocent.review.notices import VulnNotices
+from godocent.sources.trees import DirTree
 from support.services import status
 
 KV = "example.com/kv"
@@ -90,6 +93,36 @@ def test_what_cannot_be_resolved_is_no_finding(kv, body):
     assert app.code(main(body, imports), path="main.go").findings == []
 
 
+def test_docs_that_stand_in_for_source_prove_no_name_missing(kv):
+    app = kv("-- ../docs/kv.go --\npackage kv\ntype DB struct{}\n", GOPROXY="off")
+    library, origin = app.library, Origin(module=KV, version="v1.2.0", source="pkgsite")
+    docs = PackageSource(KV, ModuleSource(origin, DirTree(app.world.path("../docs"))), "")
+    library.loader.locator = Locator(
+        library.settings, library.workspace, library.loads, lambda *_: docs
+    )
+    check = app.code(main("kv.Nope(); kv.DB{}.Nope()"), path="main.go")
+    assert (check.findings, check.resolved, check.unresolved) == ([], 1, 2)
+
+
+def test_a_package_that_is_not_vendored_yet_is_not_unknown(kv_world, reviewed):
+    made = kv_world()
+    made.write("main.go", main("kv.Nope()"))
+    made.go("mod", "vendor")
+    made.write("more.go", f'package main\nimport (_ "{KV}/legacy"; _ "{KV}/nope")\n')
+    found = [each for each in reviewed(made).check().findings if each.kind == "unknown"]
+    assert [each.symbol for each in found] == [f"{KV}.Nope", f"{KV}/nope"]
+
+
+def test_a_workspace_is_checked_in_each_module_by_its_own_go_line(world, reviewed):
+    made = world("-- go.work --\ngo 1.22\nuse (\n./a\n./b\n)\n")
+    for name, go in (("a", "1.21"), ("b", "1.22")):
+        made.write(f"{name}/go.mod", f"module example.com/{name}\ngo {go}\n")
+        made.write(f"{name}/main.go", main("_ = slices.Concat", '"slices"'))
+    for arguments in ([], ["./..."]):
+        check = reviewed(made).check(*arguments)
+        assert ([f.site.file for f in check.findings], check.files) == ([made.path("a/main.go")], 2)
+
+
 def test_names_before_a_syntax_error_and_in_other_functions_are_still_checked(kv):
     code = main("\tkv.One()\n\tx := (1 +\n") + "\nfunc other() {\n\tkv.Two()\n}\n"
     check = kv().code(code, path="main.go")
@@ -120,6 +153,14 @@ def test_a_standard_library_older_than_the_file_needs_proves_nothing(kv):
     code = main("os.FromTheFuture()", '"os"; _ "future"')
     assert len(kv().code(code, path="main.go").findings) == 2
     assert kv().code(f"//go:build go1.999\n\n{code}", path="main.go").findings == []
+
+
+@pytest.mark.parametrize("constraint", ["gccgo", "zos", "linux && ppc"])
+def test_another_toolchain_may_have_its_own_runtime_but_not_its_own_strings(kv, constraint):
+    code = main("runtime.Goid(); syscall.Odd(); strings.Nope()", '"runtime"; "syscall"; "strings"')
+    app = kv()
+    assert len(app.found(f"//go:build windows\n\n{code}")) == 3
+    assert app.found(f"//go:build {constraint}\n\n{code}") == ["6 unknown strings.Nope"]
 
 
 def test_deprecated_api_comes_with_its_notice(kv):
@@ -266,7 +307,9 @@ def test_arguments_choose_files_as_the_go_command_does(kv, arguments, expected):
     assert " ".join(each.site.file.rpartition("/")[2] for each in findings) == expected
 
 
-@pytest.mark.parametrize(("argument", "files"), [(KV, 2), (f"{KV}/...", 4), ("kv/log", 1)])
+@pytest.mark.parametrize(
+    ("argument", "files"), [(KV, 2), (f"{KV}/...", 4), ("kv/log", 1), (f"{KV}/...@v1.3.0", 2)]
+)
 def test_a_dependency_is_checked_in_its_download(kv, argument, files):
     check = kv().check(argument)
     assert (check.files, check.findings, check.unresolved) == (files, [], 0)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 
 from lsprotocol import types
 
@@ -90,3 +91,15 @@ async def test_the_editor_shows_findings_that_follow_edits_go_mod_and_the_mode(k
         editor.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
         await shown(editor, "main.go", [])
         assert list(editor.client.diagnostics) == [editor.uri("main.go")]
+
+
+async def test_a_slow_database_adds_its_diagnostics_and_hover_notice_later(kv_world, vulns):
+    vulns.add("GO-1", "example.com/kv", imports={"example.com/kv": ["Dial"]})
+    answer = threading.Event()
+    vulns.faults.append(lambda _: answer.wait(30))
+    async with lsp_client(kv_world(MAIN, GODOCENT_VULNDB_URL=vulns.url)) as editor:
+        editor.open("main.go")
+        await shown(editor, "main.go", ["deprecated", "unknown"])
+        answer.set()
+        await shown(editor, "main.go", ["deprecated", "unknown", "vulnerable"])
+        assert "Known vulnerability GO-1" in await editor.hover("main.go", "kv.Di$0al")

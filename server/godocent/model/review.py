@@ -53,8 +53,9 @@ class Check(msgspec.Struct, kw_only=True):
     unresolved_sites: list[Site] = []  # The first few.
     unrequired: list[Unrequired] = []
     notes: list[str] = []  # Why something was not checked, as plain sentences.
-    unchecked_vulns: dict[str, str] = {}  # The reason, by module.
+    unchecked_vulns: dict[str, str] = {}  # The reason, by module; "" stands for all.
     stale_vulns: bool = False
+    pending: bool = False  # True if the vulnerability database was still being fetched.
 
 
 class Dependency(msgspec.Struct, frozen=True, kw_only=True):

@@ -94,7 +94,7 @@ def coverage(reasons: Mapping[str, str], stale: bool) -> str:
     for reason, names in modules.items():
         more = len(names) - _NAMED_MODULES
         listed = ", ".join(names[:_NAMED_MODULES]) + (f" and {more} more" if more > 0 else "")
-        parts.append(f"for {listed} ({reason})")
+        parts.append(f"for {listed} ({reason})" if listed else f"({reason})")
     return f"not checked {'; '.join(parts[:_NAMED_MODULES])}" + "; …" * (
         len(parts) > _NAMED_MODULES
     )

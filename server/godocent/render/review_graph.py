@@ -79,8 +79,7 @@ def dependencies_result(found: Dependencies) -> DependenciesResult:
         main=found.mains,
         summary=_summary(found),
         vulnerabilities=_coverage(found),
-        why=need
-        and WhyResult(module=need.module, chain=_chain(need), imported_by=need.imported_by),
+        why=_why(need) if need else None,
         modules=[*map(_module, modules)],
         go=GoResult(version=found.go, vulnerabilities=_vulns(found.go_vulns)),
         edges=[
@@ -159,6 +158,10 @@ def dot(found: Dependencies) -> str:
     lines += (f"  {quoted(path)} [label={quoted(*text)}];" for path, text in _labels(found).items())
     lines += (f"  {quoted(source)} -> {quoted(target)};" for source, target in _arrows(found))
     return "\n".join([*lines, *(f"  // {_one_line(note)}" for note in _caveats(found)), "}"])
+
+
+def _why(need: Need) -> WhyResult:
+    return WhyResult(module=need.module, chain=_chain(need), imported_by=need.imported_by)
 
 
 def _module(each: Dependency) -> ModuleResult:

@@ -24,6 +24,8 @@ from godocent.resolve.types import (
 )
 from godocent.sources.catalog import parse_go_mod
 
+_LOW_LEVEL = ("runtime", "syscall", "internal")
+
 
 class Absence:
     """For one session, which must already be on the platform of the files that are checked."""
@@ -88,12 +90,22 @@ class Absence:
         go_line = releases.minor(self._session.project.go_version or "")
         return releases.minor(origin.version) >= max(self._session.context.go_minor, go_line)
 
+    def _may_be_ported(self, package: Package) -> bool:
+        """Another compiler, a patched Go or an unofficial port has low-level names of its own."""
+        if package.origin.module != STD or package.path.partition("/")[0] not in _LOW_LEVEL:
+            return False
+        context = self._session.context
+        entry_points = package.source.module.tree.listing("runtime").files
+        is_official = f"rt0_{context.goos}_{context.goarch}.s" in entry_points
+        return not is_official or context.tags != self._session.project.context.tags
+
     def _is_whole(self, package: Package) -> bool:
         if package not in self._whole:
             folder = package.source.module.tree.path(package.source.folder)
             self._whole[package] = (
                 package.origin.source != "pkgsite"
                 and self._is_built_with(package.origin)
+                and not self._may_be_ported(package)
                 and bool(package.files)
                 and all(file.is_sound() for file in package.files)
                 and all(os.path.dirname(path) != folder for path in self._session.missing)

@@ -59,6 +59,7 @@ class FileCheck:
         self._partial = partial
         self._home = file.package.path.removesuffix("_test")
         self._go_line, self._go_minor = _language(session, file)
+        self._checks_age = bool(self._go_minor) and "too_new" in inquiry.kinds
         self._warned: set[tuple[str, str]] = set()
 
     def run(self) -> None:
@@ -99,7 +100,7 @@ class FileCheck:
             )
         if "deprecated" in self._inquiry.kinds and (notice := deprecation(package.doc)):
             self._report("deprecated", path, site, _deprecated(path, notice), origin)
-        if self._go_minor and (minor := added_in(self._session.loader, package)) > self._go_minor:
+        if self._checks_age and (minor := added_in(self._session.loader, package)) > self._go_minor:
             self._too_new(path, path, site, minor, origin)
         for vuln, names in self._exposures(package):
             if not names:
@@ -236,7 +237,7 @@ class FileCheck:
         if "deprecated" in self._inquiry.kinds and (notice := deprecation_of(symbol)):
             message = _deprecated(self._short(symbol), notice)
             self._report("deprecated", symbol.full_name, self._site(use), message, origin)
-        if self._go_minor and origin.module == STD:
+        if self._checks_age and origin.module == STD:
             self._check_age(use, symbol, receiver)
         for vuln, names in self._exposures(package):
             # Where a whole package is affected, one warning for each function is enough.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from godocent.budget import Budget
-from godocent.errors import Cancelled, GodocentError
+from godocent.errors import GodocentError, Pending
 from godocent.loader import Loader
 from godocent.model.origin import STD, Origin, PackageSource
 from godocent.model.review import Check, Kind, Site
@@ -22,7 +22,10 @@ from godocent.workspace import Project
 MAX_SITES = 500
 MAX_NOTES = 50
 HINT_WAIT_SECONDS = 3.0
-HURRIED_WAIT_SECONDS = 2.0
+HURRIED_WAIT_SECONDS = 0.3
+DATABASE_WAIT_SECONDS = 10.0  # For a caller with a deadline. The terminal waits it out.
+
+_PENDING = VulnReport(False, "the vulnerability database has not answered yet")
 
 
 class Options(NamedTuple):
@@ -34,10 +37,8 @@ class Options(NamedTuple):
 def vuln_report(vulndb: VulnDb, module: str, version: str, budget: Budget) -> VulnReport:
     try:
         return vulndb.affecting(module, version, budget)
-    except Cancelled:
-        raise
-    except GodocentError as error:
-        return VulnReport(False, error.cause)
+    except Pending:
+        return _PENDING
 
 
 class Inquiry:
@@ -48,7 +49,7 @@ class Inquiry:
         self.result = Check()
         self._vulndb = vulndb
         self._hurried = options.hurried
-        self._side_wait: Budget | None = None
+        self._waits: dict[float, Budget] = {}
         self._reports: dict[tuple[str, str], VulnReport] = {}
         self._newer: dict[Origin, str | None] = {}
         self._noted: set[str] = set()
@@ -68,8 +69,11 @@ class Inquiry:
     def vulns(self, origin: Origin) -> VulnReport:
         module, version = key = coordinates(origin)
         if key not in self._reports:
-            wait = self._wait(HURRIED_WAIT_SECONDS) if self._hurried else self.budget
+            wait = self.budget
+            if self._hurried or wait.remaining() is not None:
+                wait = self._wait(HURRIED_WAIT_SECONDS if self._hurried else DATABASE_WAIT_SECONDS)
             report = self._reports[key] = vuln_report(self._vulndb, module, version, wait)
+            self.result.pending |= report is _PENDING
             self.result.stale_vulns |= report.stale
             if not report.checked:
                 self.result.unchecked_vulns[module] = report.reason
@@ -112,6 +116,5 @@ class Inquiry:
         return newest if newest != origin.version else None
 
     def _wait(self, seconds: float) -> Budget:
-        """All the short waits of one check share one deadline."""
-        self._side_wait = self._side_wait or within(self.budget, seconds)
-        return self._side_wait
+        """The waits of one kind share one deadline, which starts with the first."""
+        return self._waits.setdefault(seconds, within(self.budget, seconds))

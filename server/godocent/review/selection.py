@@ -16,6 +16,7 @@ from godocent.reference.service import Reference
 from godocent.sources.trees import DirTree
 
 WILDCARD = "..."
+_WHOLE_PROJECT = (None,)
 _HINT = "Give a Go file, a folder, an import path, or a pattern such as ./..."
 
 
@@ -30,7 +31,7 @@ def select(session: Session, base: str, arguments: Iterable[str]) -> list[Folder
     """Expand arguments; with none, to the whole project. Relative ones start at `base`."""
     chosen: dict[tuple[str, bool], Folder] = {}
     seen: set[tuple[str, str]] = set()
-    for argument in list(arguments) or [None]:
+    for argument in [*arguments] or _WHOLE_PROJECT:
         folders = project_folders(session) if argument is None else _expand(session, base, argument)
         if not (matched := list(folders)):
             raise NotFound(f"there are no Go files in {argument or session.project.root}", _HINT)
@@ -55,7 +56,11 @@ def absolute(base: str, path: str) -> str:
 
 
 def _expand(session: Session, base: str, argument: str) -> Iterable[Folder]:
-    head, wildcard, _ = argument.partition(WILDCARD)
+    head, wildcard, tail = argument.partition(WILDCARD)
+    if wildcard and "@" in tail and "/" in head:  # "m/...@v" is "m@v/...".
+        top, _, prefix = head.rpartition("/")
+        tail, _, version = tail.partition("@")
+        return _expand(session, base, f"{top}@{version}/{prefix}{WILDCARD}{tail}")
     start = head.rpartition("/")[0] if wildcard else argument
     path = absolute(base, start or "." if wildcard else argument)
     if not wildcard and os.path.isfile(path):
@@ -71,9 +76,7 @@ def _expand(session: Session, base: str, argument: str) -> Iterable[Folder]:
         return list(_only(tree, "")) or _below(session, tree, "")
     if targets.is_folder(start) or (argument.endswith(".go") and "/" not in argument):
         raise InvalidInput(f"{start} does not exist", _HINT)
-    if not wildcard and argument in (STD, "cmd", "all"):
-        if argument == "all":
-            return project_folders(session)
+    if not wildcard and argument in (STD, "cmd"):
         module = session.loader.locator.module(session.project, argument, session.budget)
         return _imported(_below(session, module.tree, ""))
     try:

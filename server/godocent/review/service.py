@@ -117,7 +117,7 @@ class Review:
         if "vulnerable" in options.kinds:  # So that "checked" is never said of no look-up at all.
             inquiry.vulns(Origin(module=STD, version=pinned_release(project), source="goroot"))
         else:
-            inquiry.result.unchecked_vulns[STD] = "they were not asked for"
+            inquiry.result.unchecked_vulns[""] = "they were not asked for"
         return inquiry
 
     def _project_of(self, project: Project, path: str) -> Project:

@@ -97,7 +97,8 @@ class Snippet:
             self._lines += range(origin, origin + count) if isinstance(origin, int) else [origin]
 
         def copy(chosen: Iterable[Node]) -> None:
-            source, reached, kept = self._fragment.source, 0, []
+            source, reached = self._fragment.source, 0
+            kept: list[bytes] = []
             for top in chosen:
                 kept += (
                     blank(source[reached : top.start_byte]),

@@ -48,7 +48,8 @@ class Diagnostics:
         self._server = server
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._running: dict[str, Budget] = {}
-        self._projects: dict[str, Project] = {}  # What each file was last checked against.
+        # What each file was last checked against; None if that check is to be repeated.
+        self._projects: dict[str, Project | None] = {}
         self._shown: set[str] = set()
 
     def changed(self, document: Document) -> None:
@@ -77,7 +78,7 @@ class Diagnostics:
                 if server.documents.get(document.uri) is document:
                     self._schedule(document)
 
-    def _outdated(self, known: dict[Document, Project], _: Budget) -> list[Document]:
+    def _outdated(self, known: dict[Document, Project | None], _: Budget) -> list[Document]:
         workspace = self._server.library.workspace
         return [d for d, project in known.items() if workspace.project(d.path) is not project]
 
@@ -98,12 +99,16 @@ class Diagnostics:
         project = library.workspace.project(document.path)
         check = library.review.check_buffer(project, document.path, document.text, budget)
         if check is not None:
-            found = _converted(document, check)
+            found, basis = _converted(document, check), None if check.pending else project
             with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(self._finish, document, project, found, budget)
+                loop.call_soon_threadsafe(self._finish, document, basis, found, budget)
 
     def _finish(
-        self, document: Document, project: Project, found: list[types.Diagnostic], budget: Budget
+        self,
+        document: Document,
+        project: Project | None,
+        found: list[types.Diagnostic],
+        budget: Budget,
     ) -> None:
         if not budget.cancelled:
             self._projects[document.uri] = project
