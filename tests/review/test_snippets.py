@@ -47,13 +47,14 @@ def test_a_supplied_import_is_said_and_judged_at_its_first_use(kv):
         "rand.Nope()",
         "log.Nope()",
         "kv := load()\nkv.Nope()",
+        "codec.Decode(x)",
         "use(kv)\nkv.Nope()",
         "println(user.Email, path.Nope)",
         "type S struct{}\nfunc (s S) Run() { s.definedElsewhere() }",
     ],
 )
 def test_a_name_that_may_mean_something_else_stays_unresolved(kv, code):
-    check = kv().code(code)
+    check = kv("-- codec/codec.go --\npackage codec\ntype Codec struct{}\n").code(code)
     assert check.findings == []
     assert check.unresolved
 

@@ -22,7 +22,7 @@ from godocent.resolve.members import all_members, find_member, lacks_member, str
 from godocent.resolve.packages import File, Package, PackageName, Symbol
 from godocent.resolve.printing import type_text
 from godocent.resolve.targets import entity_of, literal_of_key
-from godocent.resolve.types import MaybeType, Named, Pointer, Struct, actual
+from godocent.resolve.types import MaybeType, Named, Pointer, Struct, Tuple, actual
 from godocent.review.absence import Absence, go_mod_of, named_parts
 from godocent.review.exposure import described, exposures
 from godocent.review.inquiry import Inquiry
@@ -186,7 +186,8 @@ class FileCheck:
 
     def _no_member(self, use: Use, of: MaybeType, name: str) -> bool:
         viewer = use.checker.viewer
-        if not lacks_member(of, name, viewer):
+        # A call with no result or several is a fault of another kind.
+        if isinstance(actual(of), Tuple) or not lacks_member(of, name, viewer):
             return False
         is_called = _CALL.match(use.checker.fragment.source, use.name.end_byte)
         if (

@@ -190,7 +190,9 @@ def _supplied_imports(
         if len(found) > 1:
             choices = " or ".join(each.path for each in found)
             inquiry.note(f"{name} may be {choices}; add an import to have it checked.")
-        elif found and not may_be_variable(found[0], selected):
+        elif found and may_be_variable(found[0], selected):
+            inquiry.note(f"{name} may be a variable; import {found[0].path} to have it checked.")
+        elif found:
             imports[found[0].path] = selected[0]._replace(text=name)
     if imports:
         inquiry.note(f"These imports were assumed: {', '.join(imports)}.")

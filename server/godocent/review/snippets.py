@@ -10,6 +10,7 @@ from tree_sitter import Node
 from godocent.errors import InvalidInput
 from godocent.loader import Session, is_internal
 from godocent.model.declarations import is_exported
+from godocent.model.origin import STD
 from godocent.model.review import Site
 from godocent.reference import targets
 from godocent.resolve.packages import File, Package, likely_names
@@ -145,7 +146,12 @@ def candidates(session: Session, file: File, name: str) -> list[Package]:
 
 
 def may_be_variable(package: Package, selected: Iterable[Site]) -> bool:
-    return package.name in _ALSO_VARIABLES and not any(package.lookup(s.text) for s in selected)
+    """A `decoder` is likelier a Decoder than the folder "decoder", unless a use fits the latter."""
+    is_folder = package.origin.module not in (STD, package.path)
+    is_noun = package.name in _ALSO_VARIABLES or (
+        is_folder and package.may_declare(package.name.capitalize())
+    )
+    return is_noun and not any(package.lookup(each.text) for each in selected)
 
 
 def _unfenced(text: bytes) -> bytes:
