@@ -206,7 +206,10 @@ class Run:
         return source
 
     def _keep_release(self, release: str, promise: _Promise) -> None:
-        promise.add([(TOOLCHAIN_MODULE, standard.module_version(release))])
+        goroot = self._project.goroot
+        is_installed = goroot is not None and goroot.version == release
+        node = TOOLCHAIN_MODULE, standard.module_version(release)
+        promise.add([] if is_installed else [node], [TOOLCHAIN_MODULE])
         self._locator.keep(self._project, STD, release, self._budget)
         self._use((STD, release), DATED_INDIRECT)
 
