@@ -14,6 +14,7 @@ NOPE = "unknown example.com/kv.DB.Nope"
         ('package p\n\nimport "example.com/kv"\n\nfunc f(db kv.DB) { db.Nope() }', 5),
         ("package p\n\nfunc f(db kv.DB) { db.Nope() }", 3),
         ("func f(db *kv.DB) {\n\tdb.Nope()\n}", 2),
+        ('import "os"; db := kv.Open(os.DevNull) /* ; */ ; type T int; db.Nope();', 1),
         ('db := kv.Open("")\ndefer db.Nope()', 2),
         ('import store "example.com/kv"\ndb := store.Open("")\ndb.Nope()', 3),
         ('db := get()\nvar d = db\nd.Nope()\nfunc get() *kv.DB { return kv.Open("") }', 3),
@@ -48,6 +49,7 @@ def test_a_supplied_import_is_said_and_judged_at_its_first_use(kv):
         "log.Nope()",
         "kv := load()\nkv.Nope()",
         "codec.Decode(x)",
+        "package p\ntype S struct{}\nfunc (s S) Run() { s.inAnotherFile() }",
         "use(kv)\nkv.Nope()",
         "println(user.Email, path.Nope)",
         "type S struct{}\nfunc (s S) Run() { s.definedElsewhere() }",
@@ -57,6 +59,11 @@ def test_a_name_that_may_mean_something_else_stays_unresolved(kv, code):
     check = kv("-- codec/codec.go --\npackage codec\ntype Codec struct{}\n").code(code)
     assert check.findings == []
     assert check.unresolved
+
+
+def test_a_whole_program_has_no_methods_elsewhere(kv):
+    (finding,) = kv().code("package main\ntype S int\nfunc main() { S(0).Nope() }").findings
+    assert finding.message == "S has no field or method Nope."
 
 
 def test_a_package_whose_name_is_also_a_noun_counts_once_one_use_fits(kv):

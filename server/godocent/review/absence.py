@@ -23,6 +23,7 @@ from godocent.resolve.types import (
     actual,
 )
 from godocent.sources.catalog import parse_go_mod
+from godocent.syntax.platforms import EXPERIMENT
 
 _LOW_LEVEL = ("runtime", "syscall", "internal")
 
@@ -52,7 +53,7 @@ class Absence:
         owner = self.owner(importer, path)
         if owner is None or not self.is_not_found(path):
             return None
-        if owner == STD and session.context.tags != project.context.tags:
+        if owner == STD and self._has_foreign_tags():
             return None  # Such a tag may stand for another compiler, with packages of its own.
         try:
             module = locator.module(project, owner, session.budget)
@@ -97,7 +98,11 @@ class Absence:
         context = self._session.context
         entry_points = package.source.module.tree.listing("runtime").files
         is_official = f"rt0_{context.goos}_{context.goarch}.s" in entry_points
-        return not is_official or context.tags != self._session.project.context.tags
+        return not is_official or self._has_foreign_tags()
+
+    def _has_foreign_tags(self) -> bool:
+        added = self._session.context.tags - self._session.project.context.tags
+        return any(EXPERIMENT not in tag for tag in added)
 
     def _is_whole(self, package: Package) -> bool:
         if package not in self._whole:

@@ -177,7 +177,8 @@ class Review:
         session = self._loader.session(project, inquiry.budget)
         file = session.open(path, snippet.as_file(package, imports))
         place = partial(snippet.placed, shown)
-        FileCheck(inquiry, session, Absence(session), file, place, not snippet.is_file).run()
+        is_program = snippet.is_file and file.package.may_declare("main")
+        FileCheck(inquiry, session, Absence(session), file, place, not is_program).run()
 
 
 def _supplied_imports(

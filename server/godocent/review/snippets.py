@@ -101,11 +101,12 @@ class Snippet:
             source, reached = self._fragment.source, 0
             kept: list[bytes] = []
             for top in chosen:
-                kept += (
-                    blank(source[reached : top.start_byte]),
-                    source[top.start_byte : top.end_byte],
-                )
-                reached = top.end_byte
+                after = top.next_sibling
+                while after and after.type == "comment":
+                    after = after.next_sibling
+                end = (after if after and after.type == ";" else top).end_byte
+                kept += blank(source[reached : top.start_byte]), source[top.start_byte : end]
+                reached = end
             add(b"".join(kept), 1)
 
         if self.is_file and clauses:
