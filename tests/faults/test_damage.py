@@ -43,7 +43,7 @@ def answers(w, **env):
             [(each.doc, each.origin.version) for each in docs],
             library.reference.versions(project, KV, None, budget),
             library.guides.search(project, "compaction", budget).hits,
-            library.search.search(project, "unlock ledger", budget),
+            library.search.symbols(project, "unlock ledger", 10, budget),
         )
 
 

@@ -223,7 +223,8 @@ class Reference:
             return next(iter(session.missing.values()))  # It may be promoted from there.
         hints = []
         if newer := self._newer_with(session, package, name):
-            hints.append(f"It exists in {newer}, the latest version.")
+            which = "the installed Go" if origin.module == STD else "the latest version"
+            hints.append(f"It exists in {newer}, {which}.")
         if near := lookup.suggestions(package, name):
             hints.append(f"Nearest names: {', '.join(near)}.")
         pinned = (
