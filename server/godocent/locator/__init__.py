@@ -104,11 +104,19 @@ class Locator:
         module = self._module_of(project, package_or_module, budget)
         if module == STD:
             return self._standard.versions(project, budget)
-        pinned = None
+        return self._history.versions(project, module, self.pinned(project, module, budget), budget)
+
+    def published(self, project: Project, module: str, budget: Budget) -> ModuleVersions:
+        """List what a module has published, without looking for later major versions."""
+        paths.check_import_path(module)
+        return self._history.published(project, module, None, budget)
+
+    def pinned(self, project: Project, module: str, budget: Budget) -> str | None:
+        """Return the version that the build uses, if that can be known within the budget."""
         with suppress(ParseError, Pending):
             choice = self._imports.selector(project).select(module, budget)
-            pinned = choice.version if choice else None
-        return self._history.versions(project, module, pinned, budget)
+            return choice.version if choice else None
+        return None
 
     def times(self, module: str, versions: Iterable[str], budget: Budget) -> dict[str, str]:
         """Return the RFC 3339 time of each version for which one can be had within the budget."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from godocent.budget import Budget
 from godocent.errors import GodocentError
 from godocent.locator import standard
@@ -31,6 +33,13 @@ class History:
     def versions(
         self, project: Project, module: str, pinned: str | None, budget: Budget
     ) -> ModuleVersions:
+        listed = self.published(project, module, pinned, budget)
+        highest = semver.major(listed.versions[0].version)
+        return replace(listed, newer_major=self._newer_major(module, highest, budget))
+
+    def published(
+        self, project: Project, module: str, pinned: str | None, budget: Budget
+    ) -> ModuleVersions:
         latest, published, notices = self._catalog.choose(
             module, LATEST, project.sums, project.excluded, budget
         )
@@ -40,7 +49,6 @@ class History:
             latest=latest,
             pinned=pinned,
             deprecated=notices.deprecated,
-            newer_major=self._newer_major(module, semver.major(published.versions[0]), budget),
             stale=published.stale,
             versions=tuple(VersionInfo(v, notices.retraction(v)) for v in listed),
         )

@@ -56,6 +56,13 @@ class Document:
     def range(self, start: int, end: int) -> types.Range:
         return types.Range(self.position(start), self.position(end))
 
+    def span(self, span: tuple[int, int, int]) -> types.Range:
+        """Convert a line and two columns that count characters."""
+        number, start, end = span
+        first, last = (self.offset(types.Position(each, 0)) for each in (number, number + 1))
+        line = self.text[first:last].decode("utf-8", "replace")
+        return types.Range(*(types.Position(number, self.width(line[:at])) for at in (start, end)))
+
     def width(self, text: str) -> int:
         return len(text.encode()) if self.utf8 else len(text.encode("utf-16-le")) // 2
 

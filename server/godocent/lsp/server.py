@@ -19,6 +19,7 @@ from godocent.budget import Budget
 from godocent.errors import GodocentError
 from godocent.library import Library
 from godocent.lsp.documents import Document, encoded, path_of
+from godocent.lsp.latest import LatestVersions
 from godocent.lsp.progress import ProgressItems
 from godocent.render.pages import Page
 from godocent.workspace import Project
@@ -97,6 +98,10 @@ class Server(LanguageServer):
     @cached_property
     def activity(self) -> ProgressItems:
         return ProgressItems(self)
+
+    @cached_property
+    def latest(self) -> LatestVersions:
+        return LatestVersions(self)
 
     def keep(self, document: Document, listeners: list[Listener]) -> None:
         self.documents[document.uri] = document

@@ -49,7 +49,7 @@ def dependencies(session: Session, vulndb: VulnDb, wanted: str | None) -> Depend
         mains=mains,
         go=release,
         go_vulns=vuln_report(vulndb, STD, release or "", session.budget),
-        modules=_Lookups(session, vulndb).all(modules),
+        modules=Lookups(session, vulndb).all(modules),
         edges=tuple(edges),
         parents={path: edge.module for path, edge in arrivals.items()},
         need=need,
@@ -57,7 +57,7 @@ def dependencies(session: Session, vulndb: VulnDb, wanted: str | None) -> Depend
     )
 
 
-class _Lookups:
+class Lookups:
     def __init__(self, session: Session, vulndb: VulnDb) -> None:
         self._session = session
         self._vulndb = vulndb
@@ -70,7 +70,7 @@ class _Lookups:
         step = Progress("Looking up dependencies", 0, len(modules), "modules")
         pool = ThreadPoolExecutor(PARALLEL)
         try:
-            for each in pool.map(self._one, modules):
+            for each in pool.map(self.one, modules):
                 found.append(each)
                 budget.report(step._replace(done=len(found)))
         finally:
@@ -78,12 +78,12 @@ class _Lookups:
             budget.report(step._replace(done=len(found), finished=True))
         return tuple(found)
 
-    def _one(self, module: BuildModule) -> Dependency:
+    def one(self, module: BuildModule) -> Dependency:
         project, budget = self._session.project, self._session.budget
         budget.check()
         path, version = published_as(module.path, module.version, module.replacement)
         known = Dependency(module=module, vulns=vuln_report(self._vulndb, path, version, budget))
-        if not version:
+        if module.replacement and not version:
             return replace(known, unchecked="it is replaced by a folder")
         if len(failures := self._slow_failures) >= PARALLEL:  # Spare the rest the same wait.
             return replace(known, unchecked=failures[-1])
