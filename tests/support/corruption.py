@@ -5,8 +5,8 @@ import random
 from typing import NamedTuple
 
 from godocent.budget import Budget
+from godocent.resolve.uses import nodes, operand_of
 from godocent.review.selection import select
-from godocent.review.uses import nodes, operand_of
 from godocent.syntax.constraints import file_context
 from godocent.syntax.outline import outline
 from godocent.syntax.parser import parse

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import msgspec
 
-from godocent.errors import InvalidInput
-from godocent.files import text_of
 from godocent.loader import Session, is_internal
 from godocent.model.declarations import is_exported
 from godocent.model.docs import Entry, PackageDoc
 from godocent.model.origin import STD
 from godocent.reference.examples import examples_of
 from godocent.reference.history import added_in
+from godocent.reference.readme import read_readme
 from godocent.reference.symbols import entry, in_index_order, parent_of, parsed_doc
 from godocent.reference.targets import package_paths
 from godocent.reference.usages import usages_of
 from godocent.resolve.packages import Package
 from godocent.syntax import comments
-
-MAX_README_CHARS = 200_000
-_README_NAMES = ("readme.md", "readme.markdown", "readme", "readme.txt", "readme.rst")
 
 
 def summary(session: Session, package: Package) -> PackageDoc:
@@ -53,27 +49,14 @@ def full(session: Session, package: Package) -> PackageDoc:
     has_guides = module.origin.module not in (STD, "") and module.origin.source != "pkgsite"
     return msgspec.structs.replace(
         summary(session, package),
-        readme=readme(package),
+        readme=read_readme(module.tree, package.source.folder).text.strip(),
         subdirectories=tuple(below),
         imports=tuple(sorted(imports)),
         symbols=tuple(_index(package)),
         examples=examples_of(session, package, ""),
-        usages=usages_of(session, package, None),
+        usages=usages_of(session, package, None, readme=False),
         guides=guide_slugs(module.tree) if has_guides else (),
     )
-
-
-def readme(package: Package) -> str:
-    source = package.source
-    files = {name.lower(): name for name in source.module.tree.listing(source.folder).files}
-    name = next((files[each] for each in _README_NAMES if each in files), None)
-    if name is None:
-        return ""
-    try:
-        data = source.module.tree.read(f"{source.folder}/{name}".lstrip("/"))
-    except InvalidInput:  # Past the size limit.
-        return ""
-    return text_of(data).replace("\r\n", "\n")[:MAX_README_CHARS].strip()
 
 
 def _index(package: Package) -> list[Entry]:

@@ -21,7 +21,7 @@ from godocent.errors import (
 from godocent.loader import Loader, Session, is_internal
 from godocent.model.docs import PackageDoc, PackageExamples, SymbolDoc
 from godocent.model.modules import ModuleVersions
-from godocent.model.origin import STD, PackageSource
+from godocent.model.origin import STD, Origin, PackageSource
 from godocent.reference import lookup, packages, symbols, targets
 from godocent.reference.examples import examples_of
 from godocent.reference.targets import Target
@@ -109,6 +109,14 @@ class Reference:
         wanted = [each.version for each in listed.versions[:dated]]
         wanted += [each for each in (listed.pinned, listed.latest) if each and each not in wanted]
         return listed, locator.times(listed.path, wanted, budget)
+
+    def standing(self, project: Project, text: str, budget: Budget) -> tuple[Origin, str | None]:
+        """Return where a target's docs come from, and its module's latest version if known."""
+        origin = self.doc(project, text, budget).origin
+        with suppress(GodocentError):
+            if origin.version:
+                return origin, self._loader.locator.latest(project, origin.module, budget)
+        return origin, None
 
     def complete(self, project: Project, prefix: str, budget: Budget) -> list[str]:
         """Return the targets that begin with a text: packages, or after a dot, their symbols."""

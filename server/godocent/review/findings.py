@@ -23,10 +23,10 @@ from godocent.resolve.packages import File, Package, PackageName, Symbol
 from godocent.resolve.printing import type_text
 from godocent.resolve.targets import entity_of, literal_of_key
 from godocent.resolve.types import MaybeType, Named, Pointer, Struct, Tuple, actual
+from godocent.resolve.uses import Use, uses
 from godocent.review.absence import Absence, go_mod_of, named_parts
 from godocent.review.exposure import described, exposures
 from godocent.review.inquiry import Inquiry
-from godocent.review.uses import Use, uses
 from godocent.syntax.comments import deprecation
 from godocent.syntax.constraints import file_context
 from godocent.syntax.lexical import decode

@@ -14,13 +14,14 @@ from godocent.locator.standard import pinned_release
 from godocent.model.origin import STD, Origin
 from godocent.model.review import KINDS, SNIPPET, Check, Dependencies, Kind, Site
 from godocent.resolve.packages import File
+from godocent.resolve.snippets import Snippet
 from godocent.review import selection
 from godocent.review.absence import Absence
 from godocent.review.dependencies import dependencies
 from godocent.review.findings import FileCheck
 from godocent.review.inquiry import Inquiry, Options
+from godocent.review.qualifiers import candidates, may_be_variable
 from godocent.review.selection import Folder
-from godocent.review.snippets import Snippet, candidates, may_be_variable
 from godocent.sources.vulndb import VulnDb
 from godocent.syntax.constraints import builds, file_context
 from godocent.workspace import Project

@@ -8,13 +8,9 @@ from collections.abc import Iterable, Mapping
 from tree_sitter import Node
 
 from godocent.errors import InvalidInput
-from godocent.loader import Session, is_internal
 from godocent.model.declarations import is_exported
-from godocent.model.origin import STD
 from godocent.model.review import Site
-from godocent.reference import targets
-from godocent.resolve.packages import File, Package, likely_names
-from godocent.review.uses import nodes, operand_of
+from godocent.resolve.uses import nodes, operand_of
 from godocent.syntax.fragment import Fragment
 from godocent.syntax.lexical import BOM, GAP
 from godocent.syntax.parser import blank
@@ -27,15 +23,6 @@ _STARTS_FILE = re.compile(rb"%spackage[ \t]+\w+[ \t]*(?:[;\r\n]|//|$)" % GAP)
 _ELLIPSIS = re.compile(rb"(?m)^[ \t]*\.\.\.(?=[ \t\r]*$)|(?<=[{(])[ \t]*\.\.\.[ \t]*(?=[})])")
 _NAMES = "[(identifier) (package_identifier) (field_identifier) (type_identifier)] @name"
 _TOP_LEVEL = ("function_declaration", "method_declaration", "type_declaration")
-# Names of packages that a snippet as often means as a variable of the code around it.
-_ALSO_VARIABLES = frozenset(
-    "ast backoff balancer binding buffer build cache client cmd color command config conn "  # noqa: SIM905
-    "connection constant credentials data db doc driver encoding event file flag format hash "
-    "handler heap image importer list log logger mail message metadata model node parser path "
-    "peer plugin pool printer queue request resolver resource response result ring router "
-    "scanner schema server service session signal stats status store stream template token "
-    "trace transport url user validator value version".split()
-)
 
 
 class Snippet:
@@ -129,30 +116,6 @@ class Snippet:
         if isinstance(origin, Site):
             return origin._replace(file=name)
         return site._replace(file=name, line=origin)
-
-
-def candidates(session: Session, file: File, name: str) -> list[Package]:
-    """Return the packages that a qualifier with no import may mean."""
-    project = session.project
-    paths = [
-        path
-        for path in targets.importable(session)
-        if name in likely_names(path)
-        and (not is_internal(path) or any(path.startswith(f"{m.path}/") for m in project.mains))
-    ]
-    paths = paths or [path for path in project.requirements if name in likely_names(path)]
-    loaded = (session.imported(file.package, path) for path in paths)
-    found = [each for each in loaded if each and each.name == name]
-    return [each for each in found if not each.availability] or found
-
-
-def may_be_variable(package: Package, selected: Iterable[Site]) -> bool:
-    """A `decoder` is likelier a Decoder than the folder "decoder", unless a use fits the latter."""
-    is_folder = package.origin.module not in (STD, package.path)
-    is_noun = package.name in _ALSO_VARIABLES or (
-        is_folder and package.may_declare(package.name.capitalize())
-    )
-    return is_noun and not any(package.lookup(each.text) for each in selected)
 
 
 def _unfenced(text: bytes) -> bytes:
