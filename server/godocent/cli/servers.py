@@ -3,30 +3,55 @@
 from __future__ import annotations
 
 import gc
+import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 
 import click
 
+from godocent.errors import GodocentError
 from godocent.library import Library
+
+DEFAULT_PORT = 7436
+_PORT = click.IntRange(0, 65535)
+_guides = click.option(
+    "--guides",
+    default="",
+    metavar="NAMES",
+    callback=lambda _, __, names: names.replace(",", " ").split(),
+    help="Guide presets that get MCP tools of their own: tailwind,hermes.",
+)
 
 
 @click.command(short_help="Serve an editor, over standard input and output.")
+@click.option(
+    "--mcp-port",
+    type=_PORT,
+    metavar="N",
+    help="Also serve MCP on this loopback port, so that an agent sees unsaved buffers.",
+)
+@_guides
 @click.option("--stdio", is_flag=True, hidden=True, help="Some clients always pass this.")
-def lsp(stdio: bool) -> None:
+def lsp(mcp_port: int | None, guides: list[str], stdio: bool) -> None:
     """Run the language server. Logs go to standard error."""
     gc.disable()
     from godocent.lsp.main import serve
 
     with _serving() as library:
-        serve(library)
+        serve(library, None if mcp_port is None else partial(_beside, library, guides, mcp_port))
 
 
-@click.command(short_help="Serve an agent, over standard input and output.")
-@click.option("--guides", default="", metavar="NAMES", help="Presets to turn on: tailwind,hermes.")
-def mcp(guides: str) -> None:
+@click.command(short_help="Serve an agent, over standard input and output or HTTP.")
+@_guides
+@click.option("--http", is_flag=True, help="Serve streamable HTTP on loopback, with a token.")
+@click.option(
+    "--port", type=_PORT, metavar="N", help=f"The port for --http.  [default: {DEFAULT_PORT}]"
+)
+def mcp(guides: list[str], http: bool, port: int | None) -> None:
     """Run the MCP server for the project in the working directory. Logs go to standard error."""
     gc.disable()
     import asyncio
@@ -35,8 +60,23 @@ def mcp(guides: str) -> None:
     from godocent.mcp.stdio import serve_stdio
 
     with _serving() as library:
-        presets = [name.strip() for name in guides.split(",") if name.strip()]
-        asyncio.run(serve_stdio(build_server(library, presets)))
+        if http or port is not None:
+            from godocent.mcp.http import serve_http
+
+            asyncio.run(serve_http(library, guides, DEFAULT_PORT if port is None else port))
+        else:
+            asyncio.run(serve_stdio(build_server(library, guides)))
+
+
+async def _beside(library: Library, presets: list[str], port: int) -> None:
+    """A taken port, as in a second window, must not cost the editor its server."""
+    import asyncio
+
+    http = await asyncio.to_thread(import_module, "godocent.mcp.http")
+    try:
+        await http.serve_http(library, presets, port)
+    except GodocentError as error:
+        logging.getLogger(__name__).warning("MCP is not served: %s", error)
 
 
 @contextmanager

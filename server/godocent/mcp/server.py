@@ -18,6 +18,7 @@ from godocent.bridge import Workers
 from godocent.budget import Budget, Progress
 from godocent.errors import GodocentError, InvalidInput
 from godocent.library import Library
+from godocent.mcp.resources import Resources
 from godocent.mcp.tool import Arguments, Call, Tool, schema_of
 from godocent.mcp.tools import diff, docs, guides, review, search
 from godocent.render.paging import paged, to_json
@@ -45,21 +46,29 @@ Context = ServerRequestContext[Any]
 def build_server(library: Library, presets: Sequence[str] = ()) -> Server[Any]:
     """`presets` names the guide presets that get tools of their own."""
     general = [tool for subject in (docs, search, diff, review, guides) for tool in subject.TOOLS]
-    tools = Tools(library, [*general, *guides.preset_tools(library, presets)])
+    workers = Workers(library.requests)
+    tools = Tools(library, workers, [*general, *guides.preset_tools(library, presets)])
+    resources = Resources(library, workers)
     return Server(
         "godocent",
         version=__version__,
         instructions=INSTRUCTIONS,
         on_list_tools=tools.describe,
         on_call_tool=tools.call,
+        on_list_resources=resources.describe,
+        on_list_resource_templates=resources.templates,
+        on_read_resource=resources.read,
+        on_subscriptions_listen=resources.listen,
+        on_subscribe_resource=resources.subscribe,
+        on_unsubscribe_resource=resources.unsubscribe,
     )
 
 
 class Tools:
-    def __init__(self, library: Library, tools: Sequence[Tool[Any]]) -> None:
+    def __init__(self, library: Library, workers: Workers, tools: Sequence[Tool[Any]]) -> None:
         self._library = library
         self._tools = {tool.name: tool for tool in tools}
-        self._workers = Workers(library.requests)
+        self._workers = workers
 
     async def describe(self, _: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[*map(_described, self._tools.values())])
