@@ -44,9 +44,10 @@ def guide_page(guide: Guide) -> Page:
     content = prose.relinked(
         guide.content, guide.source.name, slug if is_index else slug.rpartition("/")[0]
     )
-    parts = [" · ".join(filter(None, facts)), content]
-    if not guide.content.startswith("# "):
-        parts.insert(0, f"# {inline(guide.page.title)}")
+    heading = f"# {inline(guide.page.title)}"
+    if content.startswith("# "):
+        heading, _, content = content.partition("\n")
+    parts = [heading, " · ".join(filter(None, facts)), content.lstrip("\n")]
     address = links.to_page("guide", guide.source.name, guide.page.slug)
     return Page(guide.page.title, address, "\n\n".join(parts))
 

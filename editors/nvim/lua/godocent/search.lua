@@ -1,0 +1,49 @@
+-- Offers search results through vim.ui.select, which any picker plugin can take over.
+local page = require("godocent.page")
+local server = require("godocent.server")
+
+local M = {}
+
+local LIMIT = 20
+
+local function describe(result)
+  local version = type(result.version) == "string" and "@" .. result.version or ""
+  return vim.trim(("%s%s  %s"):format(result.symbol, version, result.synopsis))
+end
+
+local function offer(query, found)
+  local note = found.partial and " (partial: still indexing)" or ""
+  if #found.results == 0 then
+    return server.warn(("nothing matches %q%s"):format(query, note))
+  end
+  vim.ui.select(found.results, {
+    prompt = ("Go symbols for %q%s"):format(query, note),
+    kind = "godocent",
+    format_item = describe,
+  }, function(choice)
+    if choice then
+      page.open(choice.link)
+    end
+  end)
+end
+
+local function search(query)
+  if query and vim.trim(query) ~= "" then
+    server.run("godocent.search", function()
+      return { query = query, uri = server.project_uri(), limit = LIMIT }
+    end, function(found)
+      offer(query, found)
+    end)
+  end
+end
+
+---@param query? string Asked for if empty.
+function M.pick(query)
+  if query and query ~= "" then
+    search(query)
+  else
+    vim.ui.input({ prompt = "Search Go symbols: " }, search)
+  end
+end
+
+return M

@@ -1,0 +1,284 @@
+"""The plugin in real headless Neovim, alone and beside real gopls."""
+
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pynvim
+import pytest
+
+from support.editors import REPOSITORY, documented, until
+
+pytestmark = pytest.mark.xdist_group("editors")
+
+RECORDERS = """
+    _G.notices, _G.opened = {}, {}
+    vim.notify = function(text) table.insert(notices, text) end
+    vim.ui.open = function(address) table.insert(opened, address) end
+    vim.ui.select = function(items, options, choose)
+      _G.picker = { prompt = options.prompt, lines = vim.tbl_map(options.format_item, items) }
+      _G.choose = function(index) choose(items[index]) end
+    end
+"""
+FLOATING_TEXT = """
+    for _, window in ipairs(vim.api.nvim_list_wins()) do
+      if vim.api.nvim_win_get_config(window).relative ~= "" then
+        local lines = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, false)
+        vim.api.nvim_win_close(window, true)
+        return table.concat(lines, "\\n")
+      end
+    end
+    local empty = notices[#notices] == "No information available" and table.remove(notices)
+    return empty or ""
+"""
+
+
+class Neovim:
+    def __init__(self, remote):
+        self.remote = remote
+        self.lua = remote.exec_lua
+        self.command = remote.command
+
+    def edit(self, name):
+        self.command(f"edit {name}")
+        self.attached("godocent")
+
+    def attached(self, name):
+        until(lambda: self.lua("return #vim.lsp.get_clients({ name = ..., bufnr = 0 })", name))
+
+    def start_gopls(self, env):
+        self.lua(
+            """
+            local env = ...
+            vim.lsp.config("gopls", {
+              cmd = { "gopls" }, cmd_env = env, filetypes = { "go" }, root_markers = { "go.mod" },
+            })
+            vim.lsp.enable("gopls")
+            """,
+            env,
+        )
+
+    def point_at(self, text):
+        self.remote.funcs.cursor(1, 1)
+        assert self.remote.funcs.search(rf"\V\C{text}", "c"), self.text()
+
+    def hover(self, text):
+        """Return what K shows."""
+        self.point_at(text)
+        self.command("normal K")
+        return until(lambda: self.lua(FLOATING_TEXT))
+
+    def follow(self, text):
+        self.point_at(text)
+        self.command('execute "normal \\<CR>"')
+
+    def text(self):
+        return "\n".join(self.remote.current.buffer[:])
+
+    def page(self, title):
+        return until(lambda: "".join(self.notices()) or f"^{self.text()}", f"^# {title}\n")
+
+    def notices(self):
+        return self.lua("return notices")
+
+
+@pytest.fixture
+def neovim(project, tool):
+    """Start Neovim with the manual's two lines as its configuration."""
+    home = Path(project.env["HOME"])
+    (home / "godocent").symlink_to(REPOSITORY)
+
+    def start(options="{}", **env):
+        config = home / "init.lua"
+        config.write_text(RECORDERS + documented("lua").replace("setup({})", f"setup({options})"))
+        # The path of a socket must be short.
+        socket = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "nvim"
+        command = [tool("nvim"), "--clean", "--headless", "-n", "-u", config, "--listen", socket]
+        process = subprocess.Popen(
+            command, cwd=project.root, env=project.env | env, stdin=subprocess.DEVNULL
+        )
+        stack.enter_context(process)
+        stack.callback(process.terminate)
+        until(socket.exists)
+        remote = stack.enter_context(pynvim.attach("socket", path=str(socket)))
+        until(lambda: remote.vvars["vim_did_enter"])
+        return Neovim(remote)
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.mark.parametrize("source", ["module cache", "loopback proxy"])
+def test_hover_shows_the_pinned_versions_of_real_modules(project, neovim, real_modules, source):
+    pinned = {"spf13/cobra": "v1.8.0", "spf13/pflag": "v1.0.5", "google/uuid": "v1.3.0"}
+    newer = {"spf13/cobra": "v1.10.2", "spf13/pflag": "v1.0.8", "google/uuid": "v1.6.0"}
+    modules = real_modules(*(f"github.com/{m}@{v}" for m, v in [*pinned.items(), *newer.items()]))
+    requires = "".join(f"require github.com/{m} {v}\n" for m, v in pinned.items())
+    project.write("go.mod", f"module example.com/app\ngo 1.22\n{requires}")
+    project.write(
+        "main.go",
+        """package main
+        import ("github.com/google/uuid"; "github.com/spf13/cobra")
+        func run(cmd *cobra.Command) {
+            cmd.Flags().StringP("name", "n", uuid.NewString(), "")
+            uuid.NewV7()
+        }
+        """,
+    )
+    if source == "module cache":
+        project.env |= {"GOMODCACHE": str(modules.folder), "GOPROXY": "off"}
+    else:
+        project.serve(folder=modules.download)
+    editor = neovim()
+    editor.edit("main.go")
+    assert "Command is just that" in until(lambda: editor.hover("Command"), "cobra@v1.8.0")
+    assert "(f *FlagSet) StringP(" in until(lambda: editor.hover("StringP"), "pflag@v1.0.5")
+    until(lambda: editor.hover("NewString"), "uuid@v1.3.0")
+    assert editor.hover("NewV7") == "No information available"
+    editor.command("Godocent uuid.NewV7")
+    assert "NOT_FOUND: NewV7 is not in github.com/google/uuid@v1.3.0" in until(editor.notices)[0]
+
+
+@pytest.mark.parametrize("first", ["gopls", "godocent"])
+def test_beside_gopls_no_doc_appears_twice(project, neovim, tool, first):
+    tool("gopls")
+    project.download()
+    editor = neovim()
+    if first == "gopls":
+        editor.lua("vim.lsp.enable('godocent', false)")
+    else:
+        editor.edit("main.go")
+    editor.start_gopls({"GOFLAGS": "-modcacherw"})
+    editor.command("edit main.go")
+    editor.attached("gopls")
+    editor.lua("vim.lsp.enable('godocent')")
+    editor.attached("godocent")
+
+    both = until(lambda: editor.hover("Open"), "from-the-example")
+    assert "# gopls" in both
+    assert both.count("in a folder") == both.count("(folder string)") == 1
+    assert "`example.com/kv@v1.2.0`" in both
+
+    editor.lua("vim.lsp.enable('gopls', false)")
+    until(lambda: editor.lua("return #vim.lsp.get_clients() == 1"))
+    alone = until(lambda: editor.hover("Open"), "in a folder")
+    assert "from-the-example" in alone
+
+
+def test_a_proxy_that_hangs_does_not_delay_the_combined_hover(project, neovim, tool):
+    tool("gopls")
+    project.download()
+    proxy = project.serve(lambda exchange: exchange.hang())
+    editor = neovim(GOMODCACHE=str(project.base / "empty"))
+    editor.start_gopls({"GOMODCACHE": str(project.modcache), "GOPROXY": "off"})
+    editor.edit("main.go")
+    editor.attached("gopls")
+    until(lambda: proxy.requests)
+
+    def seconds():
+        started = time.monotonic()
+        shown = editor.hover("Open")
+        assert "in a folder" in shown and "Fetching" not in shown
+        return time.monotonic() - started
+
+    # A server that waited for the download would take 1.8 s every time, however idle the machine.
+    assert any(seconds() < 1 for _ in range(10))
+    proxy.release()
+    until(lambda: editor.hover("Open"), "from-the-example")
+
+
+def test_a_fixed_mode_holds_without_gopls(neovim):
+    editor = neovim('{ mode = "companion" }')
+    editor.edit("main.go")
+    assert "in a folder" not in until(lambda: editor.hover("Open"), "from-the-example")
+
+
+def test_links_lead_to_pages_the_web_and_the_source(neovim):
+    editor = neovim()
+    editor.edit("main.go")
+    editor.point_at("Flush")
+    editor.command("Godocent")
+    text = editor.page("kv.DB.Flush")
+    assert "example.com/kv@v1.2.0" in text and "](" not in text
+
+    editor.follow("package kv")
+    editor.page("example.com/kv")
+    assert editor.remote.current.buffer.options["shiftwidth"] != 7
+    editor.follow("the limits")
+    assert editor.remote.current.line.endswith("# Known limits")
+    editor.follow("tuning,")
+    assert "Flush seldom." in editor.page("Tuning")
+    editor.command('execute "normal \\<C-O>"')
+    editor.page("example.com/kv")
+    editor.follow("Open")
+    editor.page("kv.Open")
+    assert len(editor.remote.windows) == 2
+
+    editor.command("normal gg]l]l]l")
+    editor.command('execute "normal \\<CR>"')
+    assert editor.lua("return opened") == ["https://pkg.go.dev/example.com/kv@v1.2.0#Open"]
+    editor.command("normal [l")
+    editor.command('execute "normal \\<CR>"')
+    assert editor.remote.current.line.startswith("func Open(folder string)")
+    editor.attached("godocent")
+    until(lambda: editor.hover("DB"), "DB is an open store")
+    assert editor.lua("return #vim.lsp.get_clients()") == 1
+
+
+def test_a_typed_target_completes_and_opens_with_no_go_file_open(neovim):
+    editor = neovim()
+    complete = editor.remote.funcs.getcompletion
+    until(lambda: complete("Godocent kv.O", "cmdline"), "kv.Open")
+    editor.command("Godocent example.com/kv Open")
+    assert "in a folder" in editor.page("kv.Open")
+    editor.command("tab Godocent kv.Open@v1.3.0")
+    assert "not pinned" in until(editor.text, "Open is different now")
+    assert len(editor.remote.tabpages) == 2
+    editor.command("normal q")
+    assert len(editor.remote.tabpages) == 1
+
+
+def test_the_lens_in_go_mod_opens_the_upgrade_preview(neovim):
+    editor = neovim()
+    editor.edit("go.mod")
+    editor.point_at("example.com/kv")
+    until(lambda: editor.lua("return #vim.lsp.codelens.get({ bufnr = 0 })"))
+    editor.lua("vim.lsp.codelens.run()")
+    assert "v1.3.0" in until(editor.text, "Flush")
+
+
+def test_go_work_is_attached_too(project, neovim):
+    project.write("go.work", "go 1.22\n\nuse .\n")
+    editor = neovim()
+    editor.edit("go.work")
+    assert editor.lua("return vim.lsp.inlay_hint.is_enabled({ bufnr = 0 })")
+
+
+def test_health_reports_the_server_and_its_mode(neovim):
+    editor = neovim()
+    editor.command("checkhealth godocent")
+    report = until(editor.text, "Full mode")
+    assert "is running" in report and "ERROR" not in report
+
+
+def test_a_missing_server_comes_with_advice(neovim):
+    editor = neovim('{ cmd = { "no-such-godocent", "lsp" } }')
+    editor.command("Godocent fmt")
+    assert "`no-such-godocent` was not found. Run `pipx install" in until(editor.notices)[0]
+    editor.command("checkhealth godocent")
+    assert "pipx install" in until(editor.text, "ERROR")
+    with pytest.raises(pynvim.NvimError, match="mode: expected"):
+        editor.lua("require('godocent').setup({ mode = 'quiet' })")
+
+
+def test_help_opens_and_its_tags_are_current(neovim, tmp_path):
+    editor = neovim()
+    editor.command("help :GodocentSearch")
+    assert editor.remote.current.buffer.name.endswith("godocent.txt")
+    folder = REPOSITORY / "editors" / "nvim" / "doc"
+    shutil.copy(folder / "godocent.txt", tmp_path)
+    editor.command(f"helptags {tmp_path}")
+    assert (tmp_path / "tags").read_text() == (folder / "tags").read_text()
