@@ -80,6 +80,7 @@ class GoSettings(msgspec.Struct, frozen=True, kw_only=True):
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     cache_dir: str
     offline: bool
+    watch_index: bool
     pkgsite_url: str | None  # Each service's URL has no final slash, and is None when off.
     index_url: str | None
     vulndb_url: str | None
@@ -100,6 +101,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return cls(
             cache_dir=_cache_dir(env),
             offline=_switch(env, "GODOCENT_OFFLINE"),
+            watch_index=_switch(env, "GODOCENT_WATCH_INDEX"),
             pkgsite_url=_service(env, "GODOCENT_PKGSITE_URL", "https://pkg.go.dev"),
             index_url=_service(env, "GODOCENT_INDEX_URL", "https://index.golang.org"),
             vulndb_url=_service(env, "GODOCENT_VULNDB_URL", "https://vuln.go.dev"),

@@ -179,7 +179,7 @@ class Library:
     def stay_resident(self) -> None:
         """Start what a long-running server does between requests."""
         threading.Thread(target=self._tidy_now_and_then, daemon=True).start()
-        if self.settings.env.get("GODOCENT_WATCH_INDEX", "").lower() in ("1", "true", "yes", "on"):
+        if self.settings.watch_index:
             threading.Thread(target=self._watch_index, daemon=True).start()
 
     def close(self) -> None:
