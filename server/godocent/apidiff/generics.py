@@ -44,8 +44,8 @@ def compare_type_sets(
         narrower = other if wider is one else one
         if narrower.tilde and not wider.tilde:
             return False
-        pair = (underlying(t.type) if wider.tilde else t.type for t in (one, other))
-        return match.same(*map(shapes.of_bound, pair))
+        first, second = (underlying(t.type) if wider.tilde else t.type for t in (one, other))
+        return match.same(shapes.of_bound(first), shapes.of_bound(second))
 
     # No terms at all admit every type.
     kept = all(any(covers(one, other, other) for other in after) for one in before)

@@ -11,7 +11,7 @@ from godocent.apidiff.matching import Succession
 from godocent.apidiff.shapes import Literal, Name, Shape
 from godocent.loader import is_internal
 from godocent.model.changes import TypePlace
-from godocent.model.declarations import InterfaceOf, StructOf, is_exported
+from godocent.model.declarations import InterfaceOf, StructOf, TypeExpr, is_exported
 from godocent.resolve.binding import MAX_CHAIN, declared_type, underlying
 from godocent.resolve.members import Member, all_members, struct_fields
 from godocent.resolve.packages import Symbol
@@ -48,12 +48,14 @@ class _Side:
 
     def unread_embeds(self) -> set[tuple[str, str]]:
         """Name the embedded types, at any depth, that cannot be resolved."""
-        unread, seen, waiting = set(), set(), [] if self.complete else [self.symbol]
+        seen: set[str] = set()
+        unread, waiting = set(), [] if self.complete else [self.symbol]
         while waiting and len(seen) < MAX_CHAIN:
             symbol = waiting.pop()
             seen.add(symbol.full_name)
             written = symbol.decl.type
-            inner = written.embeds if isinstance(written, InterfaceOf) else [written]
+            inner: list[TypeExpr | None]
+            inner = [*written.embeds] if isinstance(written, InterfaceOf) else [written]
             if isinstance(written, StructOf):
                 inner = [each.type for each in written.fields if each.embedded]
             for each in inner:
@@ -184,8 +186,8 @@ class TypeComparison:
             self._compare_interfaces()
             return True
         if (old is None) != (new is None):
-            pair = self.old.symbol, self.new.symbol
-            if self.match.same(*map(shapes.of_symbol, pair)):
+            before, after = (shapes.of_symbol(each.symbol) for each in (self.old, self.new))
+            if self.match.same(before, after):
                 return True  # Written alike, and only one side can be read.
         one, other = self.old.written_beneath(), self.new.written_beneath()
         if self.match.same(one, other):
@@ -213,8 +215,8 @@ class TypeComparison:
         before, after = struct_fields(self.old.type), struct_fields(self.new.type)
         names = [[each.decl.name for each in fields] for fields in (before, after)]
         if before and all(map(is_exported, names[0])):
-            types = (tuple(map(shapes.of_symbol, fields)) for fields in (before, after))
-            if names[0] != names[1] or not self.match.all_same(*types):
+            had, has = (tuple(map(shapes.of_symbol, fields)) for fields in (before, after))
+            if names[0] != names[1] or not self.match.all_same(had, has):
                 self.findings.reshaped.add(self.old.symbol.full_name)
 
     def _compare_interfaces(self) -> None:

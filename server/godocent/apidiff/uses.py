@@ -176,7 +176,8 @@ class Uses:
         return f"{old.name} would be {after}, not {before}" if before and after else ""
 
     def _same(self, old: list[MaybeType], new: list[MaybeType]) -> bool:
-        return self._match.all_same(*(tuple(map(shapes.of_bound, each)) for each in (old, new)))
+        before, after = (tuple(map(shapes.of_bound, each)) for each in (old, new))
+        return self._match.all_same(before, after)
 
 
 def _embedded(of: MaybeType) -> Iterator[MaybeType]:

@@ -112,7 +112,7 @@ def diff_result(preview: Preview) -> DiffResult:
 
 
 def counts(preview: Preview) -> Counts:
-    kinds = [each.kind for each in preview.changes]
+    kinds: list[str] = [each.kind for each in preview.changes]
     return Counts(
         affected_lines=len({(each.file, each.line) for each in preview.impact}),
         unresolved=len(preview.unresolved),
