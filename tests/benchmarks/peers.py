@@ -78,6 +78,7 @@ HUGE = {
     "aws-sdk-go": ("github.com/aws/aws-sdk-go/service/ec2", "v1.55.8", "EC2"),
 }
 MANY_MODULES = ["k8s.io/client-go@v0.37.2", "k8s.io/api@v0.37.2", "golang.org/x/tools@v0.52.0"]
+MANY_MODULES += ["k8s.io/apimachinery@v0.37.2", "google.golang.org/grpc@v1.85.0"]
 
 
 def go(*arguments, folder=None, **env):
@@ -94,6 +95,7 @@ def project(name, modules, source=None):
             (folder / "main.go").write_text(source)
         go("get", *modules, folder=folder)
         go("mod", "tidy" if source else "download", folder=folder)
+    go("list", "-m", "all", folder=folder)  # `go doc` needs the whole graph, also offline.
     return folder
 
 

@@ -32,6 +32,17 @@ def p95(times):
     return statistics.quantiles(times, n=20)[-1]
 
 
+def ticks(process):
+    """Return the CPU time of a process and all below it: gopls idles while `go list` works."""
+    folder = Path(f"/proc/{process}")
+    try:
+        own = sum(map(int, (folder / "stat").read_text().rpartition(")")[2].split()[11:15]))
+        children = " ".join(each.read_text() for each in folder.glob("task/*/children"))
+    except OSError:
+        return 0
+    return own + sum(map(ticks, children.split()))
+
+
 class Peer:
     def __init__(self, command, folder, env):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -57,9 +68,8 @@ class Peer:
 
     def settle(self):
         """Wait for the work that goes on after an answer to end."""
-        stat = Path(f"/proc/{self.process.pid}/stat")
         used = -9
-        while (now := sum(map(int, stat.read_text().rpartition(")")[2].split()[11:13]))) > used + 2:
+        while (now := ticks(self.process.pid)) > used + 2:
             used = now
             time.sleep(1)
 
