@@ -224,7 +224,7 @@ def test_links_lead_to_pages_the_web_and_the_source(neovim):
     editor.command('execute "normal \\<CR>"')
     assert editor.remote.current.line.startswith("func Open(folder string)")
     editor.attached("godocent")
-    until(lambda: editor.hover("DB"), "DB is an open store")
+    until(lambda: editor.hover("DB {"), "DB is an open store")
     assert editor.lua("return #vim.lsp.get_clients()") == 1
 
 

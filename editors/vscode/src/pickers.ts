@@ -1,0 +1,106 @@
+// Pickers that ask the server as the user types, and open the page of the choice.
+import { window, type QuickPickItem } from "vscode";
+import type { Pages } from "./pages";
+import { explain, type Server } from "./server";
+
+const TYPING_PAUSE_MS = 120;
+const PARTIAL_RETRY_MS = 1500;
+
+interface Choice extends QuickPickItem {
+  target: string;
+}
+
+interface Offer {
+  choices: Choice[];
+  partial?: boolean;
+}
+
+export function pickByName(server: Server, pages: Pages): void {
+  const project = pages.project;
+  const example = "net/http.Client.Do or cobra.Command@v1.8.0";
+  pick(pages, "Open Go docs", example, true, async (typed) => {
+    const targets = new Set([typed, ...(await server.targets(project, typed))].filter(Boolean));
+    return { choices: [...targets].map((target) => ({ label: target, target })) };
+  });
+}
+
+export function pickBySearch(server: Server, pages: Pages): void {
+  const project = pages.project;
+  pick(pages, "Search Go symbols", "A name, or what it does", false, async (typed) => {
+    if (!typed) {
+      return { choices: [] };
+    }
+    const { results, partial } = await server.search(project, typed);
+    const choices = results.map(({ symbol, version, synopsis, link }) => {
+      const label = symbol.slice(symbol.lastIndexOf("/") + 1);
+      const description = [label === symbol ? "" : symbol, version].filter(Boolean).join(" ");
+      return { label, description, detail: synopsis, target: link };
+    });
+    return { choices, partial };
+  });
+}
+
+function pick(
+  pages: Pages,
+  title: string,
+  placeholder: string,
+  typedIsTarget: boolean,
+  ask: (typed: string) => Promise<Offer>,
+): void {
+  const project = pages.project;
+  // Without this option, which the typings leave out, VS Code would undo the server's ranking.
+  const picker = Object.assign(window.createQuickPick<Choice>(), { sortByLabel: false });
+  let timer: NodeJS.Timeout | undefined;
+  let turn = 0;
+  let answered = "";
+
+  function refreshIn(delay: number): void {
+    clearTimeout(timer);
+    const current = ++turn;
+    picker.busy = true;
+    timer = setTimeout(() => void refresh(current), delay);
+  }
+
+  async function refresh(current: number): Promise<void> {
+    const typed = picker.value;
+    const offer = await ask(typed.trim()).catch(explain);
+    if (current !== turn) {
+      return;
+    }
+    picker.busy = false;
+    if (typeof offer === "string") {
+      Object.assign(picker, { title: offer, items: [] });
+      return;
+    }
+    const active = typed === answered ? picker.activeItems[0]?.target : undefined;
+    answered = typed;
+    picker.title = offer.partial ? `${title} (partial: still indexing)` : title;
+    picker.items = offer.choices.map((choice) => ({ ...choice, alwaysShow: true }));
+    if (active) {
+      picker.activeItems = picker.items.filter((choice) => choice.target === active);
+    }
+    if (offer.partial) {
+      refreshIn(PARTIAL_RETRY_MS);
+    }
+  }
+
+  picker.onDidChangeValue(() => {
+    refreshIn(TYPING_PAUSE_MS);
+  });
+  picker.onDidAccept(() => {
+    // Enter can come before the answer to the last keys.
+    const isStale = typedIsTarget && answered !== picker.value;
+    const target = isStale ? picker.value.trim() : picker.selectedItems[0]?.target;
+    if (target) {
+      picker.hide();
+      void pages.open(target, project);
+    }
+  });
+  picker.onDidHide(() => {
+    turn++;
+    clearTimeout(timer);
+    picker.dispose();
+  });
+  Object.assign(picker, { title, placeholder }).show();
+  refreshIn(0);
+}
