@@ -41,6 +41,17 @@ async def test_the_terminal_and_the_tool_lead_with_what_is_affected(made):
     assert "Use Same." in result["changes"][-1]["notice"]
 
 
+async def test_the_tool_reports_progress(made):
+    messages = []
+
+    async def note(_done, _total, message):
+        messages.append(message)
+
+    async with mcp_client(made) as client:
+        await client.call_tool("diff_versions", {"module": "kv"}, progress_callback=note)
+    assert any(each.startswith("Comparing example.com/kv") for each in messages)
+
+
 async def test_a_lens_arrives_after_a_slow_look_up_and_opens_the_preview(made):
     released = threading.Event()
     made.serve(lambda _: released.wait(30) and None)

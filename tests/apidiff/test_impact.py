@@ -2,10 +2,10 @@
 
 import os
 import re
-import subprocess
 
 from godocent.budget import Budget
 from godocent.library import Library
+from support.upgrading import rejected_after_upgrade
 
 OLD = {
     "kv.go": """package kv
@@ -111,21 +111,103 @@ def lines(preview):
     return {(os.path.relpath(each.file, preview.root), each.line) for each in preview.impact}
 
 
+def breaking_lines(preview):
+    return {(os.path.relpath(i.file, preview.root), i.line) for i in preview.impact if i.breaking}
+
+
 def test_every_line_that_the_compiler_rejects_after_an_upgrade_was_in_the_preview(
     two_versions, preview_in
 ):
     made = two_versions(OLD, NEW, PROJECT)
     made.go("build", "./...")
     preview = preview_in(made)
-    made.go("get", "example.com/kv@v1.1.0")
-    command = ["go", "build", "-gcflags=-e", "./..."]
-    built = subprocess.run(command, cwd=made.root, env=made.env, capture_output=True, text=True)
-    rejected = {(f, int(n)) for f, n in re.findall(r"(?m)^\./(\S+\.go):(\d+):", built.stderr)}
-    assert len(rejected) >= 12, built.stderr
-    assert rejected - lines(preview) == set()
+    rejected = rejected_after_upgrade(
+        made.root, made.env, "example.com/kv", "example.com/kv@v1.1.0"
+    )
+    assert len(rejected) >= 12, rejected
+    assert rejected.keys() - breaking_lines(preview) == set()
     assert {("main_test.go", 3), (os.path.join("store", "store.go"), 3)} <= lines(preview)
     assert not [each for each in preview.impact if "fine" in each.code or "Full" in each.code]
     assert preview.unresolved == ()
+
+
+def test_a_call_is_breaking_only_if_the_compiler_rejects_it(two_versions, preview_in):
+    old = """
+        type T struct{}
+        func New(a, b int) T
+        func Set(key string, v int) error
+        func Log(format string, more ...int)
+        func Get(key string) int
+        func (T) Put(string)
+    """
+    new = """
+        type T struct{}
+        func New(a, b int, options ...string) T
+        func Set(key any, v int) error
+        func Log(format string, more ...any)
+        func Get(key any) string
+        func (*T) Put(any)
+    """
+    project = """
+        -- a.go --
+        package a
+        import "example.com/kv"
+        func f(numbers []int) {
+        	kv.New(1, 2)
+        	_ = kv.Set("a", len(numbers))
+        	kv.Log("", 1, 2)
+        	kv.Log("", numbers...)
+        	var _ func(int, int) kv.T = kv.New
+        	var _ int = kv.Get("a")
+        	kv.T{}.Put("a")
+        }
+    """
+    bodies = (re.sub(r"(?m)^\s*func .*", r"\g<0> { panic(0) }", each) for each in (old, new))
+    made = two_versions(*bodies, project)
+    preview = preview_in(made)
+    rejected = rejected_after_upgrade(
+        made.root, made.env, "example.com/kv", "example.com/kv@v1.1.0"
+    )
+    assert breaking_lines(preview) == rejected.keys()
+    assert lines(preview) - rejected.keys() == {("a.go", 4), ("a.go", 5), ("a.go", 6)}
+
+
+def test_the_preview_of_a_real_major_version_has_every_line_that_then_breaks(
+    world, real_modules, preview_in
+):
+    old, new = "github.com/golang-jwt/jwt/v4", "github.com/golang-jwt/jwt/v5@v5.2.1"
+    made = world(
+        f"""
+        -- go.mod --
+        module example.com/app
+        go 1.24
+        require {old} v4.5.0
+        -- a.go --
+        package a
+        import "{old}"
+        type session struct{{}}
+        func (session) Valid() error {{ return nil }}
+        func sign(claims jwt.MapClaims) string {{
+        	token := jwt.NewWithClaims(
+        		jwt.SigningMethodHS256,
+        		session{{}},
+        	)
+        	signature, err := token.Method.Sign("text", nil)
+        	if failed, ok := err.(*jwt.ValidationError); ok {{
+        		return failed.Error()
+        	}}
+        	if claims.VerifyIssuer("me", true) {{
+        		return token.Signature
+        	}}
+        	return signature
+        }}
+        """,
+        GOPROXY=real_modules(f"{old}@v4.5.0", new).url,
+    )
+    preview = preview_in(made, "jwt", new="v5.2.1")
+    rejected = rejected_after_upgrade(made.root, made.env, old, new)
+    assert len(rejected) >= 5, rejected
+    assert rejected.keys() - breaking_lines(preview) == set()
 
 
 def test_unsaved_text_other_platforms_and_removed_packages_count(two_versions):

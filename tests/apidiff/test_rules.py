@@ -55,6 +55,8 @@ CASES = {
     "narrower number": ("type N int64", "type N int", "!changed N"),
     "narrower constraint": ("func F[T ~int | ~uint](T)", "func F[T ~int](T)", "!changed F"),
     "wider constraint": ("func F[T int](T)", "func F[T ~int | ~uint](T)", "changed F"),
+    "another single type": ("func F[T int](T)", "func F[T string](T)", "!changed F"),
+    "newly comparable": ("func F[T any](T)", "func F[T comparable](T)", "!changed F"),
     "exposed type": (
         "type a int\nfunc (a) M()\nfunc New() a",
         "type b int\nfunc New() b",

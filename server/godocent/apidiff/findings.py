@@ -109,11 +109,13 @@ def _shares_doc(symbol: Symbol) -> bool:
 def _by_public_names(changes: Iterable[Change]) -> list[Change]:
     """Drop what is said about a hidden type if it is also said about an alias of it."""
     changes = list(changes)
-    public = {(c.declared_as, c.kind): c for c in changes if is_public(c) and c.declared_as}
+    reached: dict[tuple[str, ChangeKind], set[str]] = {}
+    for each in filter(is_public, changes):
+        reached.setdefault((each.declared_as, each.kind), set()).update(each.reached_as)
 
     def is_repeated(change: Change) -> bool:
-        twin = public.get((change.declared_as or change.symbol, change.kind))
-        return twin is not None and set(change.reached_as) <= set(twin.reached_as)
+        names = reached.get((change.declared_as or change.symbol, change.kind))
+        return names is not None and names.issuperset(change.reached_as)
 
     return [each for each in changes if is_public(each) or not is_repeated(each)]
 

@@ -23,7 +23,7 @@ def compare_type_params(
         what = f"the constraint of {other.name}"
         if not match.same(_demands(one.type, scopes[0]), _demands(other.type, scopes[1])):
             findings.add(subject, "changed", True, f"{what} is another")
-        elif not (isinstance(one.type, TypeName) and isinstance(other.type, TypeName)):
+        elif not (_is_named(one.type, scopes[0]) and _is_named(other.type, scopes[1])):
             constraints = bind(one.type, scopes[0]), bind(other.type, scopes[1])
             compare_type_sets(match, findings, subject, *constraints, what)
 
@@ -58,8 +58,15 @@ def compare_type_sets(
 
 def _demands(constraint: TypeExpr, scope: Scope) -> shapes.Shape:
     """Return a constraint's name or its methods, leaving out the types that it lists."""
-    is_interface = isinstance(constraint, TypeName | InterfaceOf)
+    is_interface = isinstance(constraint, InterfaceOf) or _is_named(constraint, scope)
     return shapes.of_written(constraint, scope) if is_interface else shapes.ANY
+
+
+def _is_named(constraint: TypeExpr, scope: Scope) -> bool:
+    """Tell whether a constraint is an interface's name, and not the one type that it admits."""
+    return isinstance(constraint, TypeName) and isinstance(
+        underlying(bind(constraint, scope)), Interface | None
+    )
 
 
 def _is_resolved(constraint: MaybeType, depth: int = 0) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -26,12 +27,20 @@ from godocent.resolve.types import (
     Pointer,
     Signature,
     Struct,
+    Tuple,
     TypeParam,
     actual,
 )
 from godocent.syntax.parser import operands
 
 WORD = re.compile(rb"[\w\x80-\xff]+")
+
+
+class _Call(NamedTuple):
+    node: Node
+    arguments: list[Node]
+    old: Signature
+    new: Signature
 
 
 class Watched:
@@ -70,6 +79,10 @@ class Uses:
             if node is None or node.type not in NAME_NODES:
                 continue
             for change in self._changes_at(span, node):
+                if change.kind == "changed" and change.breaking and self._still_fits(span, node):
+                    detail = "this call still compiles"
+                    span.view.report(span.row(node), change.symbol, detail, breaking=False)
+                    continue
                 span.view.report_change(span.row(node), change)
                 top = root.child_with_descendant(node)
                 if top and change.breaking and change.kind == "changed":
@@ -132,16 +145,28 @@ class Uses:
         )
         return [each for each in changes if each.kind == "removed"]
 
+    def _still_fits(self, span: SpanView, name: Node) -> bool:
+        """Tell whether a call surely compiles, since its function only takes more than before."""
+        if (found := _call_of(span, name)) is None:
+            return False
+        _, arguments, old, new = found
+        symbols = entity_of(span.now, name), entity_of(span.then, name)
+        count = len(arguments)
+        if not _keep_their_form(*symbols) or any(_may_spread(span, each) for each in arguments):
+            return False
+        before, after = (parameter_types(each, count)[:count] for each in (old, new))
+        if not len(before) == len(after) == count >= len(new.params) - new.variadic:
+            return False
+        kept = [i for i in range(count) if shapes.of_bound(after[i]) != shapes.ANY]
+        had = [*(before[i] for i in kept), *(each.type for each in old.results)]
+        has = [*(after[i] for i in kept), *(each.type for each in new.results)]
+        return all(_is_known(shapes.of_bound(each)) for each in had + has) and self._same(had, has)
+
     def _follow_call(self, span: SpanView, name: Node, change: Change) -> None:
         """Report the other lines of a call on which a new signature makes a difference."""
-        callee = name.parent if name.parent and name.parent.type in SELECTORS else name
-        call = callee.parent
-        if call is None or call.child_by_field_name("function") != callee:
+        if (found := _call_of(span, name)) is None:
             return
-        old, new = core(span.now.type_of(callee)), core(span.then.type_of(callee))
-        if not (isinstance(old, Signature) and isinstance(new, Signature)):
-            return
-        arguments = operands(call.child_by_field_name("arguments"))
+        call, arguments, old, new = found
         before, after = (parameter_types(each, len(arguments)) for each in (old, new))
         for index, argument in enumerate(arguments):
             if not self._same(before[index : index + 1], after[index : index + 1]):
@@ -178,6 +203,42 @@ class Uses:
     def _same(self, old: list[MaybeType], new: list[MaybeType]) -> bool:
         before, after = (tuple(map(shapes.of_bound, each)) for each in (old, new))
         return self._match.all_same(before, after)
+
+
+def _call_of(span: SpanView, name: Node) -> _Call | None:
+    """Return the call that a name is the function of, with its signature in each build."""
+    callee = name.parent if name.parent and name.parent.type in SELECTORS else name
+    call = callee.parent
+    if call is None or call.child_by_field_name("function") != callee:
+        return None
+    old, new = core(span.now.type_of(callee)), core(span.then.type_of(callee))
+    if not (isinstance(old, Signature) and isinstance(new, Signature)):
+        return None
+    return _Call(call, operands(call.child_by_field_name("arguments")), old, new)
+
+
+def _keep_their_form(old: object, new: object) -> bool:
+    """Tell whether two functions differ in nothing but their parameters and results."""
+    if not (isinstance(old, Symbol) and isinstance(new, Symbol)):
+        return False
+    forms = [
+        (decl.kind, decl.receiver and decl.receiver.pointer, bool(decl.type_params))
+        for decl in (old.decl, new.decl)
+    ]
+    return forms[0] == forms[1] and old.decl.kind in ("func", "method") and not old.decl.type_params
+
+
+def _may_spread(span: SpanView, argument: Node) -> bool:
+    if argument.type != "call_expression":
+        return argument.type == "variadic_argument"
+    given = actual(span.now.type_of(argument))
+    return given is None or isinstance(given, Tuple)
+
+
+def _is_known(shape: shapes.Shape) -> bool:
+    """An unknown type matches any other, which proves nothing."""
+    inner = shape.args if isinstance(shape, shapes.Name) else shape.parts
+    return shape is not shapes.UNKNOWN and all(map(_is_known, inner))
 
 
 def _embedded(of: MaybeType) -> Iterator[MaybeType]:

@@ -186,14 +186,15 @@ def place(preview: Preview, site: Site) -> str:
     return f"{site.file.removeprefix(os.path.join(preview.root, ''))}:{site.line}"
 
 
-def remarks(preview: Preview, change: Change) -> list[str]:
-    found = [change.detail] if change.detail else []
+def remarks(preview: Preview, change: Change) -> str:
+    found = []
     if change.declared_as:
         found.append(f"declared as {short_symbol(preview, change.declared_as)}")
     if change.promoted_to:
         names = (short_symbol(preview, each) for each in change.promoted_to)
         found.append(f"also in {', '.join(names)}")
-    return found
+    others = "; ".join(found)
+    return f"{change.detail} ({others})" if change.detail and others else change.detail or others
 
 
 def diff_text(change: Change) -> str:

@@ -47,7 +47,7 @@ def _parts(preview: Preview) -> Iterator[str]:
 
 def _change(preview: Preview, change: Change) -> Iterator[str]:
     head = f"{_to_docs(preview, change)}: {wording.verdict(change)}"
-    remarks = "; ".join(wording.remarks(preview, change))
+    remarks = wording.remarks(preview, change)
     signature = wording.signature(change)
     yield " — ".join(filter(None, [head, code_span(signature), inline(remarks)]))
     if diff := wording.diff_text(change):

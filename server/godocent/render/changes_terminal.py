@@ -54,7 +54,7 @@ def _change(screen: Screen, preview: Preview, change: Change, *, brief: bool) ->
         screen.line(name, (f"  {wording.signature(change)}".rstrip(), "dim"))
         return
     screen.line(f"{name}: ", (wording.verdict(change), "red" if change.breaking else "dim"))
-    _prose(screen, "; ".join(wording.remarks(preview, change)))
+    _prose(screen, wording.remarks(preview, change))
     if signature := wording.signature(change):
         screen.go(signature, INDENT)
     for line in wording.diff_text(change).splitlines():
