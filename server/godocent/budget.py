@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Hashable
-from contextlib import nullcontext
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 from godocent.errors import Cancelled, Pending
@@ -63,15 +63,27 @@ class Requests:
     def __init__(self) -> None:
         self._active = 0
         self._changed = threading.Condition()
+        self._thread = threading.local()
 
     def __enter__(self) -> None:
+        self._thread.is_request = True
         with self._changed:
             self._active += 1
 
     def __exit__(self, *_: object) -> None:
+        self._thread.is_request = False
         with self._changed:
             self._active -= 1
             self._changed.notify_all()
+
+    @contextmanager
+    def standing_aside(self) -> Iterator[None]:
+        """Do not count this thread's request while it waits for background work."""
+        with ExitStack() as stack:
+            if getattr(self._thread, "is_request", False):
+                self.__exit__()
+                stack.callback(self.__enter__)
+            yield
 
     def wait_for_lull(self) -> None:
         """Wait briefly only: the request may itself be waiting for the background work."""

@@ -1,5 +1,58 @@
-from typing import Any
+"""The tools that find symbols and packages."""
 
-from godocent.mcp.tool import Tool
+from __future__ import annotations
 
-TOOLS: list[Tool[Any]] = []
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from godocent.mcp.tool import Arguments, Call, Tool
+from godocent.model.search import MAX_RESULTS, USUAL_RESULTS
+from godocent.render.search import PackagesResult, SymbolsResult, packages_result, symbols_result
+
+Limit = Annotated[int, Meta(ge=1, le=MAX_RESULTS)]
+
+
+class SymbolsArguments(Arguments, kw_only=True):
+    query: Annotated[
+        str, Meta(description='A task ("graceful shutdown"), or a name, even a wrong or half one.')
+    ]
+    limit: Limit = USUAL_RESULTS
+
+
+class PackagesArguments(Arguments, kw_only=True):
+    query: Annotated[str, Meta(description="A few words, or part of an import path.")]
+    limit: Limit = USUAL_RESULTS
+
+
+def _symbols(call: Call, args: SymbolsArguments) -> SymbolsResult:
+    search = call.library.search
+    return symbols_result(search.symbols(call.project, args.query, args.limit, call.budget))
+
+
+def _packages(call: Call, args: PackagesArguments) -> PackagesResult:
+    finder = call.library.package_search
+    return packages_result(finder.find(call.project, args.query, args.limit, call.budget))
+
+
+TOOLS: list[Tool[Any]] = [
+    Tool(
+        "search_symbols",
+        "Search the Go API that the project can call",
+        "Finds functions, types, methods, fields and constants in the standard library, the "
+        "pinned dependencies and the project itself. Call it when you know the task but not the "
+        "name, or before you write a helper. Pass a result's `symbol` to get_docs for more.",
+        SymbolsArguments,
+        SymbolsResult,
+        _symbols,
+    ),
+    Tool(
+        "search_packages",
+        "Search Go packages",
+        "Searches pkg.go.dev for packages, whether or not the project uses them. Call it to "
+        "choose a new dependency. With `cached`, only what is on this machine was searched.",
+        PackagesArguments,
+        PackagesResult,
+        _packages,
+    ),
+]

@@ -1,0 +1,187 @@
+"""Lists the public API of a package as entries for the index."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from math import log1p
+
+from godocent.budget import Budget
+from godocent.model.declarations import (
+    FuncOf,
+    InterfaceOf,
+    PointerTo,
+    StructOf,
+    TypeExpr,
+    TypeName,
+    is_exported,
+)
+from godocent.reference.declarations import one_line
+from godocent.resolve.packages import Package, Symbol
+from godocent.search.entries import Entry, PackageEntry
+from godocent.search.usage import Usage
+from godocent.search.words import folded, name_terms, prose_terms, terms_of
+from godocent.syntax.comments import deprecation, synopsis
+
+MAX_DOC_CHARS = 1500
+MAX_SHARED_DOC_CHARS = 300
+MAX_SHOWN_CHARS = 400
+MAX_EMBEDDING = 4
+FULLY_SHOWN = 30  # Mentions in examples and Markdown.
+
+_HOST_OR_MAJOR = re.compile(r"^[^/]*\.[^/]*/|[/.]v\d+(?=/|$)")
+
+
+def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> PackageEntry:
+    doc, path = package.doc, package.path
+    elements = [package.name, *_HOST_OR_MAJOR.sub("", path).split("/")]
+    words = (term for each in elements for word in name_terms(each) for term in word)
+    return PackageEntry(
+        path=path,
+        stamp=stamp,
+        name=package.name,
+        synopsis=_cut(synopsis(doc)),
+        availability=package.availability,
+        size=size,
+        place=" ".join(dict.fromkeys([folded(package.name), *words])),
+        about=" ".join(dict.fromkeys(prose_terms(synopsis(doc))[1:40])),
+        used=_share(usage.importers(path), usage.files),
+        deprecated=bool(deprecation(doc)),
+    )
+
+
+def entries(package: Package, usage: Usage, budget: Budget) -> list[Entry]:
+    public = dict(_public(package))
+    callers = {name: usage.callers(package.path, name) for name in public}
+    made = {name: _made_type(symbol) for name, symbol in public.items()}
+    # Most code gets a value from a constructor, and never writes its type.
+    reach = Counter(callers)
+    for name, type_name in made.items():
+        reach[type_name] += callers[name]
+    contexts = {
+        name: " ".join(prose_terms(synopsis(symbol.doc))[:30])
+        for name, symbol in public.items()
+        if symbol.decl.kind == "type"
+    }
+    found = []
+    for name, symbol in public.items():
+        budget.check()
+        decl, doc = symbol.decl, symbol.doc
+        owner = name.rpartition(".")[0]
+        first, signature = synopsis(doc), one_line(symbol)
+        is_own = decl.doc or decl.comment or decl.kind == "type"
+        terms = prose_terms(doc[: MAX_DOC_CHARS if is_own else MAX_SHARED_DOC_CHARS])
+        summary = prose_terms(first[:MAX_SHOWN_CHARS])
+        body = terms[len(summary) :]
+        if not is_own and decl.name not in first:
+            summary, body = [], terms
+        elif summary[: len(named := prose_terms(decl.name))] == named:
+            summary = summary[len(named) :]
+        takes, gives = _signature_terms(symbol, signature)
+        found.append(
+            Entry(
+                name=name,
+                kind=decl.kind,
+                signature=_cut(signature),
+                synopsis=_cut(first),
+                deprecated=bool(deprecation(doc)),
+                promoted=symbol.name != name,
+                words=tuple(name_terms(decl.name)),
+                owner=" ".join(dict.fromkeys([*terms_of(owner), folded(owner)])),
+                summary=" ".join(summary),
+                body=" ".join(body),
+                context=contexts.get(owner or made[name], ""),
+                takes=takes,
+                gives=gives,
+                used=_share(
+                    min(callers[name], reach[owner]) if owner else reach[name], usage.files
+                ),
+                shown=_share(usage.mentions(package.path, name), FULLY_SHOWN),
+                owner_used=_share(reach[owner], usage.files) if owner else 0,
+            )
+        )
+    return found
+
+
+def _public(package: Package) -> Iterator[tuple[str, Symbol]]:
+    symbols = package.symbols()
+    types = {each.name: each for each in symbols if each.decl.kind == "type"}
+    methods: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        if receiver := symbol.decl.receiver:
+            methods.setdefault(receiver.type_name, []).append(symbol)
+    for symbol in symbols:
+        if not symbol.decl.receiver and is_exported(symbol.name) != (package.path == "builtin"):
+            yield symbol.name, symbol
+            if symbol.decl.kind == "type":
+                for member in _members(symbol, types, methods):
+                    yield f"{symbol.name}.{member.decl.name}", member
+
+
+def _members(
+    owner: Symbol, types: dict[str, Symbol], methods: dict[str, list[Symbol]]
+) -> Iterator[Symbol]:
+    """Yield a type's own members, and those it gets from types that have no entry themselves."""
+    level, taken = [owner], set[str]()
+    for _ in range(MAX_EMBEDDING):
+        members: list[Symbol] = []
+        inner: list[TypeExpr | None] = []
+        for each in level:
+            shape = each.decl.type
+            members += methods.get(each.name, ())
+            if isinstance(shape, StructOf):
+                members += (Symbol(field, each.scope, owner=each) for field in shape.fields)
+                inner += (field.type for field in shape.fields if field.embedded)
+            elif isinstance(shape, InterfaceOf):
+                members += (Symbol(method, each.scope, owner=each) for method in shape.methods)
+                inner += shape.embeds
+            elif each.decl.alias:
+                inner.append(shape)
+        counts = Counter(member.decl.name for member in members)
+        for member in members:
+            name = member.decl.name
+            is_plain = counts[name] == 1 and name not in taken and not member.decl.embedded
+            if is_plain and is_exported(name):
+                yield member
+        taken.update(counts)
+        names = map(_local_name, inner)
+        level = [types[name] for name in names if name in types and not is_exported(name)]
+
+
+def _local_name(written: TypeExpr | None) -> str:
+    base = written.elem if isinstance(written, PointerTo) else written
+    return base.name if isinstance(base, TypeName) and not base.qualifier else ""
+
+
+def _made_type(symbol: Symbol) -> str:
+    """Name the type that a function returns first, or that a constant or variable has."""
+    written = symbol.decl.type
+    if symbol.decl.kind == "func" and isinstance(written, FuncOf) and written.results:
+        return _local_name(written.results[0].type)
+    return _local_name(written) if symbol.decl.kind in ("const", "var") else ""
+
+
+def _signature_terms(symbol: Symbol, signature: str) -> tuple[str, str]:
+    """Return the terms of what a function takes, and of what it gives."""
+    if symbol.decl.kind not in ("func", "method"):
+        return "", ""
+    rest = signature[:MAX_SHOWN_CHARS].replace("[]", " slice ")
+    opening = re.search(rf"{re.escape(symbol.decl.name)}(?:\[.*?\](?=\())?\(", rest)
+    start = end = opening.end() if opening else len(rest)
+    depth = 1
+    for bracket in re.finditer(r"[()]", rest[start:]):
+        depth += 1 if bracket[0] == "(" else -1
+        end = start + bracket.end()
+        if not depth:
+            break
+    takes, gives = (dict.fromkeys(terms_of(part)) for part in (rest[start:end], rest[end:]))
+    return " ".join(t for t in takes if len(t) > 1), " ".join(t for t in gives if len(t) > 1)
+
+
+def _share(count: int, most: int) -> float:
+    return round(min(1.0, log1p(count) / log1p(max(most, 20))), 3)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_SHOWN_CHARS else f"{text[:MAX_SHOWN_CHARS]}…"

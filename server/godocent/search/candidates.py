@@ -1,0 +1,122 @@
+"""The first round of a search: from the full-text index alone, the symbols worth a close look."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from heapq import nlargest
+from itertools import chain
+from math import log
+from typing import NamedTuple
+
+from godocent.search.entries import BODY, NAME, PLACE, SUMMARY, TRIGRAM, WHOLE
+from godocent.search.index import PACKAGE_SHIFT, STANDING_BITS, Snapshot
+from godocent.search.query import Query, Word
+from godocent.search.scope import Home, Scope
+from godocent.search.thesaurus import SPELLING
+from godocent.search.words import Likeness, trigrams
+
+FIELD_WEIGHTS = {NAME: 1.0, PLACE: 0.9, SUMMARY: 0.75, BODY: 0.4}
+FILLER_WEIGHT = 0.15
+GUESS_WEIGHT = 0.7
+MAX_GUESSES = 4
+STANDING_WEIGHT = 0.3
+STANDINGS = 1 << STANDING_BITS
+
+
+class Candidates(NamedTuple):
+    numbers: list[int]
+    words: list[Word]
+    shares: list[float]  # Of each word in the query's meaning. They add up to 1.
+
+
+def candidates(snapshot: Snapshot, scope: Scope, query: Query, count: int) -> Candidates:
+    words = query.words
+    holders = snapshot.holders({t for word in words for t in _tokens(word)}, scope.numbers)
+    for word in words:
+        if not word.is_filler and _count(holders, word.term, (NAME, PLACE, SUMMARY)) == 0:
+            word.forms.update(
+                dict.fromkeys(_guesses(snapshot, word.term), GUESS_WEIGHT) | word.forms
+            )
+            holders |= snapshot.holders(_tokens(word).keys() - holders.keys(), scope.numbers)
+    rarities = [_rarity(word, holders, scope.size) for word in words]
+    shares = [rarity / (sum(rarities) or 1) for rarity in rarities]
+    scores: dict[int, float] = {}
+    for word, share in zip(words, shares, strict=True):
+        strongest: dict[int, float] = {}
+        for token, weight in sorted(_tokens(word).items(), key=lambda each: each[1]):
+            strongest.update(dict.fromkeys(holders[token], weight * share))
+        _add(scores, strongest)
+    if query.name:
+        _add(scores, _spelled_alike(snapshot, scope, query.name.last))
+    nearness = {number: _nearness(home) for number, home in scope.homes.items()}
+    step = STANDING_WEIGHT / STANDINGS
+    totals = [
+        (score + step * (number % STANDINGS) + nearness[number >> PACKAGE_SHIFT], -number)
+        for number, score in scores.items()
+    ]
+    return Candidates([-number for _, number in nlargest(count, totals)], words, shares)
+
+
+def _tokens(word: Word) -> dict[str, float]:
+    if word.is_filler:
+        return {NAME + term: weight for term, weight in word.forms.items() if weight >= SPELLING}
+    return {
+        mark + term: weight * field
+        for term, weight in word.forms.items()
+        for mark, field in FIELD_WEIGHTS.items()
+        if mark != BODY or weight >= SPELLING
+    }
+
+
+def _count(holders: dict[str, list[int]], term: str, marks: Iterable[str]) -> int:
+    return sum(len(holders.get(mark + term, ())) for mark in marks)
+
+
+def _rarity(word: Word, holders: dict[str, list[int]], size: int) -> float:
+    if word.is_filler:
+        return FILLER_WEIGHT * log(size + 2) / 2
+    count = sum(
+        weight**3 * _count(holders, term, (NAME, SUMMARY, BODY))
+        for term, weight in word.forms.items()
+    )
+    if not any(holders[token] for token in _tokens(word)):
+        return 0
+    return log(1 + size / (count + 1 + size / 1000))
+
+
+def _guesses(snapshot: Snapshot, term: str) -> list[str]:
+    """Return the known terms that an unknown one may be a slip for, or the start of."""
+    if len(term) < 3 or not term.isalpha():
+        return []
+    likeness, slack = Likeness(term), 1 + (len(term) > 7)
+    scored = []
+    for known in snapshot.words(term[0]):
+        if known.startswith(term):
+            scored.append((len(term) / len(known), known))
+        elif (
+            len(term) > 3
+            and abs(len(known) - len(term)) <= slack
+            and max(len(known), len(term)) - likeness.shared(known) <= slack
+        ):
+            scored.append((likeness.ratio(known), known))
+    return [known for _, known in nlargest(MAX_GUESSES, scored)]
+
+
+def _spelled_alike(snapshot: Snapshot, scope: Scope, name: str) -> dict[int, float]:
+    pieces = [TRIGRAM + each for each in trigrams(name)]
+    holders = snapshot.holders([WHOLE + name, *pieces], scope.numbers)
+    counts = Counter(chain.from_iterable(holders[piece] for piece in pieces))
+    least = len(pieces) / 4
+    alike = {number: 0.7 * n / len(pieces) for number, n in counts.items() if n >= least}
+    return alike | dict.fromkeys(holders[WHOLE + name], 1.2)
+
+
+def _nearness(home: Home) -> float:
+    return 0.05 * home.imported - 0.15 * home.indirect - 0.15 * bool(home.package.availability)
+
+
+def _add(scores: dict[int, float], more: dict[int, float]) -> None:
+    sums = {number: scores[number] + more[number] for number in scores.keys() & more.keys()}
+    scores.update(more)
+    scores.update(sums)

@@ -1,0 +1,95 @@
+"""Reads a query: its words, what else each may be called, and the name that it may be."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from godocent.errors import InvalidInput
+from godocent.guides.terms import stem
+from godocent.model.search import MAX_RESULTS
+from godocent.search.thesaurus import PHRASES, SPELLING, related
+from godocent.search.words import RUN, STOP_TERMS, folded, humps, unglued
+
+MAX_QUERY_CHARS = 1000
+MAX_WORDS = 16
+
+_DECORATION = re.compile(r"^func\s+|\([^()]*\)$|\[[^\]]*\]|[`\"'()*&]")
+_IDENTIFIER = re.compile(r"[\w./:#~-]+")
+_CODE_LIKE = re.compile(r"[a-z][A-Z]|\w\.[A-Za-z]|^[A-Z][a-z]")
+
+
+class Word(NamedTuple):
+    term: str
+    forms: dict[str, float]  # The terms that count for it, itself included, and how much.
+    is_filler: bool  # Such as "is" or "to", which count in names only.
+    is_goal: bool  # True after "to" or "as": it may say what a function gives.
+
+
+class Name(NamedTuple):
+    """A query such as `http.Client.Do`, folded to lower case but for `written`."""
+
+    qualifiers: tuple[str, ...]
+    path: str  # All before the first dot that follows the last slash.
+    last: str
+    written: str
+
+
+class Query(NamedTuple):
+    words: list[Word]
+    name: Name | None
+    compact: str  # All its letters and digits.
+
+
+def check_query(text: str, limit: int, *, may_be_empty: bool = False) -> None:
+    if len(text) > MAX_QUERY_CHARS:
+        raise InvalidInput(f"the query is longer than {MAX_QUERY_CHARS} characters")
+    if not (text.strip() or may_be_empty):
+        raise InvalidInput("the query is empty", "Give a few words, or a name.")
+    if not 1 <= limit <= MAX_RESULTS:
+        raise InvalidInput(f"the limit is {limit}", f"Give 1 to {MAX_RESULTS}.")
+
+
+def parse(text: str) -> Query:
+    text = text.encode(errors="replace").decode().replace("\ufeff", "").strip()
+    name = _name(text)
+    if name:
+        text = " ".join([*name.qualifiers, name.written])
+    return Query(_words(text), name, folded(text))
+
+
+def _name(text: str) -> Name | None:
+    bare = _DECORATION.sub("", text)
+    parts = bare.split()
+    if len(parts) == 2 and _CODE_LIKE.search(parts[1]) and not _CODE_LIKE.search(parts[0][1:]):
+        bare = ".".join(parts)  # As `go doc` takes it.
+    if not _IDENTIFIER.fullmatch(bare) or not folded(bare):
+        return None
+    folder, slash, rest = bare.strip("./").rpartition("/")
+    *qualifiers, last = [each for each in re.split(r"[.:#]", rest) if folded(each)] or [bare]
+    path = (folder + slash + qualifiers[0]).lower() if qualifiers else ""
+    if slash and (not qualifiers or re.fullmatch(r"v\d+", qualifiers[0])):
+        qualifiers[:1] = [folder.rpartition("/")[2]]
+    qualifiers = [each for each in qualifiers if not re.fullmatch(r"v\d+", each)]
+    return Name(tuple(map(folded, qualifiers[-2:])), path, folded(last), last)
+
+
+def _words(text: str) -> list[Word]:
+    written = [hump.lower() for run in RUN.findall(text) for hump in humps(run)]
+    terms = list(map(stem, written))
+    words: dict[str, Word] = {}
+    is_goal = False
+    for word, term in zip(written, terms, strict=True):
+        if term not in words and (len(words) < MAX_WORDS):
+            forms = related(term) | dict.fromkeys(map(stem, unglued(word)), 0.5) | {term: 1.0}
+            words[term] = Word(term, forms, term in STOP_TERMS, is_goal)
+        is_goal = word in ("to", "into", "as") or (is_goal and word not in ("from", "with", "of"))
+    for pair, raw in zip(pairwise(terms), pairwise(written), strict=True):
+        joined = {"".join(pair): SPELLING, stem("".join(raw)): SPELLING}
+        if pair in PHRASES:
+            joined |= related(PHRASES[pair]) | {PHRASES[pair]: 1.0}
+        for term in pair:
+            if term in words:
+                words[term].forms.update(joined | words[term].forms)
+    return list(words.values())
