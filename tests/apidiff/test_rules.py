@@ -42,6 +42,11 @@ CASES = {
         "!changed T.X",
     ),
     "open interface": ("type I interface{ A() }", "type I interface{ A(); B() }", "!added I.B"),
+    "one new method in many interfaces": (
+        "type I interface{}\ntype J interface{ I }",
+        "type I interface{ N }\ntype J interface{ I }\ntype N interface{ M() }",
+        "!added N.M, added N",
+    ),
     "sealed interface": ("type I interface{ a() }", "type I interface{ a(); B() }", "added I.B"),
     "newly sealed": ("type I interface{ A() }", "type I interface{ A(); b() }", "!changed I"),
     "stops implementing": (

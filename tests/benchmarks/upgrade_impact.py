@@ -28,6 +28,10 @@ UPGRADES = f"""
     github.com/MicahParks/keyfunc@v1.9.0:{JWT}/v4:{JWT}/v5@v5.2.1
     gorm.io/driver/mysql@v1.0.4:gorm.io/gorm:gorm.io/gorm@v1.25.12
     github.com/cpuguy83/go-md2man@v1.0.10:github.com/russross/blackfriday:github.com/russross/blackfriday/v2@v2.1.0
+    github.com/cpuguy83/go-md2man/v2@v2.0.3:github.com/russross/blackfriday/v2:github.com/russross/blackfriday@v1.6.0
+    gorm.io/driver/postgres@v1.0.8:gorm.io/gorm:gorm.io/gorm@v1.25.12
+    github.com/bsm/redislock@v0.5.0:github.com/go-redis/redis/v7:github.com/redis/go-redis/v9@v9.7.0
+    github.com/muesli/termenv@v0.11.0:github.com/lucasb-eyer/go-colorful:github.com/lucasb-eyer/go-colorful@v1.0.3
 """
 GO_ENV = MACHINE_ENV | {
     "GOWORK": "off",

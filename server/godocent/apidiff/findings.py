@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -120,9 +120,24 @@ def _by_public_names(changes: Iterable[Change]) -> list[Change]:
     return [each for each in changes if is_public(each) or not is_repeated(each)]
 
 
+def _methods_of_new_types(changes: Mapping[tuple[str, ChangeKind], Change]) -> Iterator[Change]:
+    """Give a method an entry of its own if several types gain it by embedding a new type."""
+    gains: dict[str, list[Change]] = {}
+    for change in changes.values():
+        if change.kind == "added" and change.declared_as and change.after.startswith("func "):
+            gains.setdefault(change.declared_as, []).append(change)
+    for method, found in gains.items():
+        holder, _, name = method.rpartition(".")
+        owner = changes.get((holder, "added"))
+        if owner and len(found) > 1 and (method, "added") not in changes:
+            worst = max(found, key=lambda each: each.breaking)
+            yield replace(worst, package=owner.package, name=f"{owner.name}.{name}", declared_as="")
+
+
 def _folded(changes: list[Change]) -> list[Change]:
     """List a change to a promoted method with the method itself. Each removal stands alone."""
     kept = {(each.symbol, each.kind): each for each in changes}
+    kept |= {(each.symbol, each.kind): each for each in _methods_of_new_types(kept)}
     for change in changes:
         home = change.declared_as, change.kind
         declared = kept.get(home)
