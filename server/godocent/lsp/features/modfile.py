@@ -16,6 +16,12 @@ LOOK_AHEAD_WAIT = 5.0
 
 
 def register(server: Server) -> None:
+    def opened(document: Document) -> None:
+        if document.is_module_file:  # Loading this code takes longer than a companion may wait.
+            server.library.in_background(lambda _: server.library.module_files)
+
+    server.on_open.append(opened)
+
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     async def links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
         # gopls links modules too.
