@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from math import log1p
 
-from godocent.budget import Budget
+from godocent.loader import Session, is_internal
 from godocent.model.declarations import (
     FuncOf,
     InterfaceOf,
@@ -17,8 +17,10 @@ from godocent.model.declarations import (
     TypeName,
     is_exported,
 )
+from godocent.model.origin import STD, PackageSource
+from godocent.modules.paths import folder_in
 from godocent.reference.declarations import one_line
-from godocent.resolve.packages import Package, Symbol
+from godocent.resolve.packages import Package, Symbol, likely_names
 from godocent.search.entries import Entry, PackageEntry
 from godocent.search.usage import Usage
 from godocent.search.words import folded, name_terms, prose_terms, terms_of
@@ -30,6 +32,8 @@ MAX_SHOWN_CHARS = 400
 MAX_EMBEDDING = 4
 FULLY_SHOWN = 30  # Mentions in examples and Markdown.
 
+_MAY_BE_PUBLIC = re.compile(r"\*| [^a-z_= ][^ .]*(?: |\.[^a-z_])")
+_UP_TO_PARAMETERS = re.compile(r"func (?:\([^()]*\) )?\w+(?:\[.*?\](?=\())?\(")
 _HOST_OR_MAJOR = re.compile(r"^[^/]*\.[^/]*/|[/.]v\d+(?=/|$)")
 
 
@@ -51,8 +55,8 @@ def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> Pack
     )
 
 
-def entries(package: Package, usage: Usage, budget: Budget) -> list[Entry]:
-    public = dict(_public(package))
+def entries(session: Session, package: Package, usage: Usage) -> list[Entry]:
+    public = dict(_public(session, package))
     callers = {name: usage.callers(package.path, name) for name in public}
     made = {name: _made_type(symbol) for name, symbol in public.items()}
     # Most code gets a value from a constructor, and never writes its type.
@@ -66,7 +70,7 @@ def entries(package: Package, usage: Usage, budget: Budget) -> list[Entry]:
     }
     found = []
     for name, symbol in public.items():
-        budget.check()
+        session.budget.check()
         decl, doc = symbol.decl, symbol.doc
         owner = name.rpartition(".")[0]
         first, signature = synopsis(doc), one_line(symbol)
@@ -104,40 +108,46 @@ def entries(package: Package, usage: Usage, budget: Budget) -> list[Entry]:
     return found
 
 
-def _public(package: Package) -> Iterator[tuple[str, Symbol]]:
-    symbols = package.symbols()
-    types = {each.name: each for each in symbols if each.decl.kind == "type"}
+def _public(session: Session, package: Package) -> Iterator[tuple[str, Symbol]]:
+    is_builtin = package.path == "builtin"
+    symbols = [
+        symbol
+        for file in package.files
+        for span in file.outline.spans
+        if is_builtin or _MAY_BE_PUBLIC.search(span.names)
+        for symbol in file.symbols_in(span)
+    ]
     methods: dict[str, list[Symbol]] = {}
     for symbol in symbols:
         if receiver := symbol.decl.receiver:
             methods.setdefault(receiver.type_name, []).append(symbol)
     for symbol in symbols:
-        if not symbol.decl.receiver and is_exported(symbol.name) != (package.path == "builtin"):
+        if not symbol.decl.receiver and is_exported(symbol.name) != is_builtin:
             yield symbol.name, symbol
             if symbol.decl.kind == "type":
-                for member in _members(symbol, types, methods):
+                for member in _members(session, symbol, methods.get(symbol.name, [])):
                     yield f"{symbol.name}.{member.decl.name}", member
 
 
-def _members(
-    owner: Symbol, types: dict[str, Symbol], methods: dict[str, list[Symbol]]
-) -> Iterator[Symbol]:
+def _members(session: Session, owner: Symbol, methods: list[Symbol]) -> Iterator[Symbol]:
     """Yield a type's own members, and those it gets from types that have no entry themselves."""
     level, taken = [owner], set[str]()
     for _ in range(MAX_EMBEDDING):
         members: list[Symbol] = []
-        inner: list[TypeExpr | None] = []
+        inner: list[Symbol | None] = []
         for each in level:
             shape = each.decl.type
-            members += methods.get(each.name, ())
+            members += methods if each is owner else each.package.methods(each.name)
             if isinstance(shape, StructOf):
                 members += (Symbol(field, each.scope, owner=each) for field in shape.fields)
-                inner += (field.type for field in shape.fields if field.embedded)
+                inner += (
+                    _hidden(session, each, field.type) for field in shape.fields if field.embedded
+                )
             elif isinstance(shape, InterfaceOf):
                 members += (Symbol(method, each.scope, owner=each) for method in shape.methods)
-                inner += shape.embeds
+                inner += (_hidden(session, each, embedded) for embedded in shape.embeds)
             elif each.decl.alias:
-                inner.append(shape)
+                inner.append(_hidden(session, each, shape))
         counts = Counter(member.decl.name for member in members)
         for member in members:
             name = member.decl.name
@@ -145,8 +155,27 @@ def _members(
             if is_plain and is_exported(name):
                 yield member
         taken.update(counts)
-        names = map(_local_name, inner)
-        level = [types[name] for name in names if name in types and not is_exported(name)]
+        level = [each for each in inner if each and each.decl.kind == "type"]
+
+
+def _hidden(session: Session, user: Symbol, written: TypeExpr | None) -> Symbol | None:
+    """Find a type that callers cannot name: an unexported one, or one of an internal package."""
+    base = written.elem if isinstance(written, PointerTo) else written
+    if not isinstance(base, TypeName):
+        return None
+    package = user.package
+    if not base.qualifier:
+        is_hidden = not is_exported(base.name) or is_internal(package.path)
+        return package.lookup(base.name) if is_hidden else None
+    if package.source.module.tree.key is None:
+        return None  # Its stamp does not cover other packages.
+    for spec in user.file.header.imports:
+        if is_internal(spec.path) and base.qualifier == (spec.alias or likely_names(spec.path)[0]):
+            folder = folder_in(package.origin.module, spec.path)
+            if folder := spec.path if package.origin.module == STD else folder:
+                source = PackageSource(spec.path, package.source.module, folder)
+                return session.load(source).lookup(base.name)
+    return None
 
 
 def _local_name(written: TypeExpr | None) -> str:
@@ -167,7 +196,7 @@ def _signature_terms(symbol: Symbol, signature: str) -> tuple[str, str]:
     if symbol.decl.kind not in ("func", "method"):
         return "", ""
     rest = signature[:MAX_SHOWN_CHARS].replace("[]", " slice ")
-    opening = re.search(rf"{re.escape(symbol.decl.name)}(?:\[.*?\](?=\())?\(", rest)
+    opening = _UP_TO_PARAMETERS.match(rest)
     start = end = opening.end() if opening else len(rest)
     depth = 1
     for bracket in re.finditer(r"[()]", rest[start:]):

@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import mul
+
 from godocent.model.search import SymbolHit
 from godocent.search.candidates import STANDINGS, candidates
 from godocent.search.entries import Entry
+from godocent.search.evidence import Examiner
 from godocent.search.index import PACKAGE_SHIFT, Snapshot
-from godocent.search.query import parse
+from godocent.search.query import Query, parse
 from godocent.search.scope import Home, Scope
+from godocent.search.weights import BY_NAME, BY_TASK
 
 CANDIDATES = 120
+# What is decided, not fitted to queries.
+POLICY = {
+    "spelled out": 20.0,
+    "indirect": -3.0,
+    "deprecated": -2.5,
+    "unavailable": -2.5,
+    "own": 1.0,
+    "imported": 0.5,
+    "called": 0.5,
+}
 _KIND_STANDING = {"func": 0.3, "type": 0.25, "method": 0.2}
 
 
@@ -20,10 +36,25 @@ def standing(entry: Entry) -> int:
     return max(0, min(STANDINGS - 1, int(share * STANDINGS)))
 
 
+def examined(
+    snapshot: Snapshot, scope: Scope, query: Query, count: int
+) -> Iterator[tuple[Entry, Home, dict[str, float]]]:
+    found = candidates(snapshot, scope, query, count)
+    examiner, entries = Examiner(query, found.shares, scope), snapshot.entries(found.numbers)
+    for number in found.numbers:
+        entry, home = entries[number], scope.homes[number >> PACKAGE_SHIFT]
+        yield entry, home, examiner.evidence(entry, home)
+
+
 def best(snapshot: Snapshot, scope: Scope, text: str, limit: int) -> tuple[SymbolHit, ...]:
-    numbers = candidates(snapshot, scope, parse(text), CANDIDATES).numbers[:limit]
-    entries = snapshot.entries(numbers)
-    return tuple(_hit(entries[n], scope.homes[n >> PACKAGE_SHIFT]) for n in numbers)
+    query = parse(text)
+    weights = defaultdict(float, (BY_NAME if query.name else BY_TASK) | POLICY)
+    scored = [
+        (sum(map(mul, map(weights.__getitem__, evidence), evidence.values())), entry, home)
+        for entry, home, evidence in examined(snapshot, scope, query, max(CANDIDATES, limit))
+    ]
+    scored.sort(key=lambda each: (-each[0], each[2].package.path, each[1].name))
+    return tuple(_hit(entry, home) for _, entry, home in scored[:limit])
 
 
 def _hit(entry: Entry, home: Home) -> SymbolHit:

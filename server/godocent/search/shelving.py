@@ -110,9 +110,10 @@ def _read(session: Session, source: PackageSource, stamp: str, usage: Usage) -> 
 
     session.budget.check()
     package, is_own = session.load(source), source.module.origin.main
-    if not package.name or (package.name in ("main", "documentation") and not is_own):
+    is_foreign_program = package.name in ("main", "documentation") and not is_own
+    if not package.name or is_foreign_program or "GOEXPERIMENT" in package.availability:
         return Indexed(PackageEntry(path=source.import_path, stamp=stamp), ())
-    entries = api.entries(package, usage, session.budget)
+    entries = api.entries(session, package, usage)
     described = api.package_entry(package, stamp, len(entries), usage)
     if is_own:
         uses = {used for file in package.files for used in symbols_used(file.source)}
