@@ -22,6 +22,8 @@ T = TypeVar("T")
 MAX_WORKERS = 200
 # Python's default lets a background thread hold up a request for 5 ms at each switch.
 SWITCH_SECONDS = 0.001
+# A request that worked this long leaves packages behind, in cycles, that should not pile up.
+HEAVY_SECONDS = 0.01
 
 
 class Workers:
@@ -52,6 +54,7 @@ class Workers:
 
         def job() -> None:
             outcome: tuple[Callable[[Any], None], object]
+            began = time.thread_time()
             try:
                 with self._requests:
                     budget.check()
@@ -60,6 +63,8 @@ class Workers:
                 outcome = future.set_exception, error
             with suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(settle, *outcome)
+            if time.thread_time() - began > HEAVY_SECONDS:
+                gc.collect()
 
         self._unfinished += 1
         if self._threads < min(self._unfinished, MAX_WORKERS):

@@ -21,7 +21,7 @@ from godocent.workspace import Project, Workspace
 T = TypeVar("T")
 
 TEST_SUFFIX = "_test.go"
-KEPT_SOURCE_BYTES = 12 * 2**20
+KEPT_SOURCE_BYTES = 2**20
 _NOT_LIBRARIES = ("main", "documentation", "")
 
 
@@ -164,7 +164,8 @@ class Session:
             text = self._unsaved(source, path)
             text = (tree.read(tree_name) if text is None else text).removeprefix(BOM)
             if len(self._sources) > 32 or sum(map(len, self._sources.values())) > KEPT_SOURCE_BYTES:
-                self._sources.clear()
+                # The largest stays: it is the dearest to read again.
+                self._sources = dict([max(self._sources.items(), key=lambda each: len(each[1]))])
             self._sources[path] = text
         return text
 

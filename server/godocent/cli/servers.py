@@ -59,6 +59,7 @@ def mcp(guides: list[str], http: bool, port: int | None) -> None:
     from godocent.mcp.server import build_server
     from godocent.mcp.stdio import serve_stdio
 
+    gc.collect()  # The SDK's import leaves garbage, which would otherwise be frozen.
     with _serving() as library:
         if http or port is not None:
             from godocent.mcp.http import serve_http
@@ -73,6 +74,7 @@ async def _beside(library: Library, presets: list[str], port: int) -> None:
     import asyncio
 
     http = await asyncio.to_thread(import_module, "godocent.mcp.http")
+    gc.freeze()
     try:
         await http.serve_http(library, presets, port)
     except GodocentError as error:

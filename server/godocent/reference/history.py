@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from godocent.loader import Loader
 from godocent.model.origin import STD
 from godocent.resolve.packages import Package
 
+CHUNK_BYTES = 2**16  # The files have megabytes, which would stay in the heap.
 _FILE = re.compile(r"go1(?:\.(\d+))?\.txt")
 _DECLARATION = re.compile(
-    rb"(?m)^pkg \S+?(?: \(\S+\))?, "
+    rb"(?m)^pkg (\S+?)(?: \(\S+\))?, "
     rb"(?:method \(\*?(\w+)[^)]*\) (\w+)"
     rb"|type (\w+)(?:\[.*?\])? (?:struct|interface), (?:embedded \*?(?:\w+\.)?)?(\w+)"
     rb"|\w+ (\w+))"
@@ -37,13 +39,17 @@ def _read(folder: str, path: str) -> dict[str, int]:
     releases = filter(None, map(_FILE.fullmatch, os.listdir(folder)))
     first: dict[str, int] = {}
     for minor, name in sorted((int(found[1] or 0), found[0]) for found in releases):
-        with open(os.path.join(folder, name), "rb") as file:
-            text = b"\n" + file.read()
-        for prefix in (f"\npkg {path},".encode(), f"\npkg {path} (".encode()):
-            start = text.find(prefix)
-            end = text.find(b"\n", text.rfind(prefix) + 1) if start >= 0 else start
-            for found in _DECLARATION.finditer(text, max(start, 0), max(end, 0)):
-                if text.startswith(prefix, found.start() - 1):
-                    first.setdefault(b".".join(filter(None, found.groups())).decode(), minor)
+        for declared in _declared(os.path.join(folder, name), path):
+            first.setdefault(declared, minor)
     first[""] = min(first.values(), default=0)
     return {name: minor for name, minor in first.items() if minor}
+
+
+def _declared(api_file: str, path: str) -> Iterator[str]:
+    wanted = path.encode()
+    with open(api_file, "rb") as file:
+        while lines := file.read(CHUNK_BYTES) + file.readline():
+            if b"pkg %s," % wanted in lines or b"pkg %s (" % wanted in lines:
+                for package, *names in _DECLARATION.findall(lines):
+                    if package == wanted:
+                        yield b".".join(filter(None, names)).decode()

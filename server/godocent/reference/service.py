@@ -215,7 +215,8 @@ class Reference:
         if tree.key is not None and (known := self._loader.index.get(key, stamp, kind)):
             return known
         session.volatile = False
-        answer = build()
+        with self._loader.index.deriving():
+            answer = build()
         if notes := _caveats(session, source):
             noted = msgspec.structs.replace(origin, notes=origin.notes + notes)
             answer = msgspec.structs.replace(answer, origin=noted)

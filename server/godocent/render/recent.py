@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 T = TypeVar("T")
 
-_recent: LRUCache[Hashable, tuple[object, Any]] = LRUCache(64)
+_recent: LRUCache[Hashable, tuple[object, Any]] = LRUCache(16)
 _lock = threading.Lock()
 
 

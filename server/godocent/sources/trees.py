@@ -28,7 +28,7 @@ EMPTY = Listing((), ())
 
 # File times advance in ticks, so a second write this soon after the first may not show in them.
 _TICK_NS = 30_000_000
-_LISTED_NAMES = 30_000
+_LISTED_NAMES = 10_000
 _ZIP_ENTRIES = 20_000
 _ZIP_OVERHEAD = 500  # An open zip weighs this many entries, which bounds file descriptors.
 

@@ -7,8 +7,9 @@ import sqlite3
 import threading
 import zlib
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,9 +27,11 @@ CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stamp TEXT, crc INTEGE
 CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER);
 """
 # In encoded bytes; the decoded objects take about five times as much.
-MEMORY_BYTES = 2_500_000
+MEMORY_BYTES = 1_000_000
 ENTRY_OVERHEAD = 100
 COUNTS_PER_FLUSH = 2000
+
+_inside_miss = ContextVar("inside_miss", default=False)
 
 
 class _Held(NamedTuple):
@@ -54,7 +57,7 @@ class Index:
         self.database = Database(os.path.join(cache_dir, "index", FILE_NAME), SCHEMA)
         self._memory: LRUCache[str, _Held] = LRUCache(MEMORY_BYTES, lambda held: held.size)
         self._lock = threading.Lock()
-        self._deriving: dict[str, threading.RLock] = {}
+        self._turns: dict[str, threading.RLock] = {}
         self._counts: Counter[str] = Counter()
 
     def memo(
@@ -68,19 +71,29 @@ class Index:
         if value is not None:
             return value
         with self._lock:
-            turn = self._deriving.setdefault(key, threading.RLock())
+            turn = self._turns.setdefault(key, threading.RLock())
         try:
             with turn:
                 value = self.get(key, stamp, kind) if durable else self._recall(key, stamp)
                 if value is None:
-                    value = derive()
+                    with self.deriving():
+                        value = derive()
                     self.put(key, stamp, value, durable=durable)
                 return value
         finally:
             with self._lock:
-                self._deriving.pop(key, None)
+                self._turns.pop(key, None)
             if self._counts.total() > COUNTS_PER_FLUSH:
                 self.flush()
+
+    @contextmanager
+    def deriving(self) -> Iterator[None]:
+        """Leave the look-ups that one miss sets off out of the counts."""
+        before = _inside_miss.set(True)
+        try:
+            yield
+        finally:
+            _inside_miss.reset(before)
 
     def get(self, key: str, stamp: str, kind: type[T]) -> T | None:
         value: T | None = self._recall(key, stamp)
@@ -121,7 +134,7 @@ class Index:
             held = self._memory.get(key)
             if held is None or held.stamp != stamp:
                 return None
-            self._counts["hits"] += 1
+            self._counts["hits"] += not _inside_miss.get()
             return held.value
 
     def _read(self, key: str, stamp: str, kind: type[T]) -> T | None:
@@ -139,6 +152,6 @@ class Index:
 
     def _hold(self, key: str, held: _Held, outcome: str) -> None:
         with self._lock:
-            self._counts[outcome] += 1
+            self._counts[outcome] += not _inside_miss.get()
             # One huge value must still fit, or it would be decoded for every request.
             self._memory[key] = held._replace(size=min(held.size, MEMORY_BYTES // 4))
