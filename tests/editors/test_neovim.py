@@ -241,6 +241,24 @@ def test_a_typed_target_completes_and_opens_with_no_go_file_open(neovim):
     assert len(editor.remote.tabpages) == 1
 
 
+def test_search_is_marked_partial_until_a_download_ends(project, neovim):
+    proxy = project.serve(lambda exchange: exchange.hang())
+    editor = neovim()
+
+    def search():
+        """Return the picker's prompt, or the notice that stands in for it."""
+        editor.lua("picker, notices = nil, {}")
+        editor.command("GodocentSearch write pending values to disk")
+        return until(lambda: editor.lua("return picker and picker.prompt or notices[1]"))
+
+    assert "partial" in search()
+    proxy.release()
+    until(lambda: "partial" not in search())
+    line = "example.com/kv.DB.Flush@v1.2.0  Flush writes pending values to disk."
+    editor.lua("choose(...)", editor.lua("return picker.lines").index(line) + 1)
+    assert "pinned" in editor.page("kv.DB.Flush")
+
+
 def test_the_lens_in_go_mod_opens_the_upgrade_preview(neovim):
     editor = neovim()
     editor.edit("go.mod")

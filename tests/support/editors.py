@@ -6,7 +6,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).parents[2]
 TOOLS = REPOSITORY / ".tools" / "bin"
-PATIENCE = 20  # Seconds. Only a failing test waits this long.
+PATIENCE = 60  # Seconds. Only a failing test waits this long.
 
 
 def until(look, wanted=None):

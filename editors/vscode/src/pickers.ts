@@ -12,6 +12,7 @@ interface Choice extends QuickPickItem {
 
 interface Offer {
   choices: Choice[];
+  remark?: string;
   partial?: boolean;
 }
 
@@ -27,16 +28,14 @@ export function pickByName(server: Server, pages: Pages): void {
 export function pickBySearch(server: Server, pages: Pages): void {
   const project = pages.project;
   pick(pages, "Search Go symbols", "A name, or what it does", false, async (typed) => {
-    if (!typed) {
-      return { choices: [] };
-    }
-    const { results, partial } = await server.search(project, typed);
+    // An empty query starts the indexing while the user thinks.
+    const { results, partial, notes = [] } = await server.search(project, typed);
     const choices = results.map(({ symbol, version, synopsis, link }) => {
       const label = symbol.slice(symbol.lastIndexOf("/") + 1);
       const description = [label === symbol ? "" : symbol, version].filter(Boolean).join(" ");
       return { label, description, detail: synopsis, target: link };
     });
-    return { choices, partial };
+    return { choices, remark: partial ? "partial: still indexing" : notes.join(" "), partial };
   });
 }
 
@@ -74,7 +73,7 @@ function pick(
     }
     const active = typed === answered ? picker.activeItems[0]?.target : undefined;
     answered = typed;
-    picker.title = offer.partial ? `${title} (partial: still indexing)` : title;
+    picker.title = offer.remark ? `${title} (${offer.remark})` : title;
     picker.items = offer.choices.map((choice) => ({ ...choice, alwaysShow: true }));
     if (active) {
       picker.activeItems = picker.items.filter((choice) => choice.target === active);

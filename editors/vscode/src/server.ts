@@ -17,6 +17,7 @@ export interface Page {
 export interface Found {
   results: { symbol: string; synopsis: string; version: string | null; link: string }[];
   partial: boolean;
+  notes?: string[];
 }
 
 export type Health = "missing" | "starting" | "running" | "stopped";

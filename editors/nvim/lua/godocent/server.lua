@@ -38,13 +38,14 @@ function M.project_uri()
 end
 
 --- Calls `use` with the command's result. A failure becomes a warning.
----@param argument fun(client: vim.lsp.Client): table
+---@param argument table|fun(client: vim.lsp.Client): table
 function M.run(command, argument, use)
   local client, problem = M.client()
   if not client then
     return M.warn(problem)
   end
-  local params = { command = command, arguments = { argument(client) } }
+  argument = vim.is_callable(argument) and argument(client) or argument
+  local params = { command = command, arguments = { argument } }
   client:request("workspace/executeCommand", params, function(failure, result)
     if failure then
       return M.warn(failure.message)
