@@ -42,7 +42,7 @@ PROJECTS = {
         "github.com/samber/lo@v1.53.0",
         "github.com/go-chi/chi/v5@v5.2.3",
         "gopkg.in/yaml.v3@v3.0.1",
-        "golang.org/x/sync@v0.10.0",
+        "golang.org/x/sync@v0.23.0",
         "google.golang.org/grpc@v1.85.0",
     ),
     "service": (
@@ -74,7 +74,7 @@ PROJECTS = {
         "github.com/hashicorp/golang-lru/v2@v2.0.7",
         "github.com/fatih/color@v1.18.0",
         "go.uber.org/mock@v0.5.0",
-        "golang.org/x/term@v0.27.0",
+        "golang.org/x/term@v0.46.0",
     ),
     "shop": (
         "github.com/labstack/echo/v4@v4.13.3",

@@ -30,10 +30,13 @@ MAX_DOC_CHARS = 1500
 MAX_SHARED_DOC_CHARS = 300
 MAX_SHOWN_CHARS = 400
 MAX_EMBEDDING = 4
+MAX_HEARD = 80
+BRIEF = 25  # Terms.
 FULLY_SHOWN = 30  # Mentions in examples and Markdown.
 
 _MAY_BE_PUBLIC = re.compile(r"\*| [^a-z_= ][^ .]*(?: |\.[^a-z_])")
 _UP_TO_PARAMETERS = re.compile(r"func (?:\([^()]*\) )?\w+(?:\[.*?\](?=\())?\(")
+_CITED = re.compile(r"\b[A-Z]\w+")
 _HOST_OR_MAJOR = re.compile(r"^[^/]*\.[^/]*/|[/.]v\d+(?=/|$)")
 
 
@@ -50,6 +53,7 @@ def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> Pack
         size=size,
         place=" ".join(dict.fromkeys([folded(package.name), *words])),
         about=" ".join(dict.fromkeys(prose_terms(synopsis(doc))[1:40])),
+        overview=" ".join(dict.fromkeys(prose_terms(doc[:MAX_DOC_CHARS]))),
         used=_share(usage.importers(path), usage.files),
         deprecated=bool(deprecation(doc)),
     )
@@ -63,11 +67,8 @@ def entries(session: Session, package: Package, usage: Usage) -> list[Entry]:
     reach = Counter(callers)
     for name, type_name in made.items():
         reach[type_name] += callers[name]
-    contexts = {
-        name: " ".join(prose_terms(synopsis(symbol.doc))[:30])
-        for name, symbol in public.items()
-        if symbol.decl.kind == "type"
-    }
+    gists = {name: prose_terms(synopsis(symbol.doc))[:30] for name, symbol in public.items()}
+    usage.remarks.read_prose(package.path, package.doc)
     found = []
     for name, symbol in public.items():
         session.budget.check()
@@ -82,6 +83,14 @@ def entries(session: Session, package: Package, usage: Usage) -> list[Entry]:
             summary, body = [], terms
         elif summary[: len(named := prose_terms(decl.name))] == named:
             summary = summary[len(named) :]
+        # Many a doc says little more than "is like Other".
+        cited = dict.fromkeys(
+            _CITED.findall(doc[:MAX_SHARED_DOC_CHARS])[1:] if len(terms) < BRIEF else ()
+        )
+        borrowed = [
+            t for each in cited for t in gists.get(f"{owner}.{each}") or gists.get(each, [])
+        ]
+        said = usage.remarks.terms(package.path, decl.name)[:MAX_HEARD]
         takes, gives = _signature_terms(symbol, signature)
         found.append(
             Entry(
@@ -95,7 +104,8 @@ def entries(session: Session, package: Package, usage: Usage) -> list[Entry]:
                 owner=" ".join(dict.fromkeys([*terms_of(owner), folded(owner)])),
                 summary=" ".join(summary),
                 body=" ".join(body),
-                context=contexts.get(owner or made[name], ""),
+                context=" ".join(gists.get(owner or made[name], ())),
+                heard=" ".join(dict.fromkeys([*borrowed, *said])),
                 takes=takes,
                 gives=gives,
                 used=_share(

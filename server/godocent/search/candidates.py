@@ -17,9 +17,9 @@ from godocent.search.thesaurus import SPELLING
 from godocent.search.words import Likeness, trigrams
 
 FIELD_WEIGHTS = {NAME: 1.0, PLACE: 0.9, SUMMARY: 0.75, BODY: 0.4}
-FILLER_WEIGHT = 0.15
 GUESS_WEIGHT = 0.7
 MAX_GUESSES = 4
+RAREST = 1000  # A word in fewer than one of so many symbols is no more telling.
 STANDING_WEIGHT = 0.3
 STANDINGS = 1 << STANDING_BITS
 
@@ -75,14 +75,14 @@ def _count(holders: dict[str, list[int]], term: str, marks: Iterable[str]) -> in
 
 def _rarity(word: Word, holders: dict[str, list[int]], size: int) -> float:
     if word.is_filler:
-        return FILLER_WEIGHT * log(size + 2) / 2
+        return word.weight * log(size + 2) / 2
     count = sum(
         weight**3 * _count(holders, term, (NAME, SUMMARY, BODY))
         for term, weight in word.forms.items()
     )
     if not any(holders[token] for token in _tokens(word)):
         return 0
-    return log(1 + size / (count + 1 + size / 1000))
+    return word.weight * log(1 + size / (count + 1 + size / RAREST))
 
 
 def _guesses(snapshot: Snapshot, term: str) -> list[str]:

@@ -27,6 +27,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_only=True
     summary: str  # The first sentence, less the name that starts it.
     body: str
     context: str  # What the docs of its type, or of the type that it makes, begin with.
+    heard: str  # What guides, examples and the package's docs say where they name it.
     takes: str
     gives: str
     used: float
@@ -42,7 +43,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_only=True
             NAME: name.union(map("".join, pairwise(stems))),
             PLACE: {*place.split(), *self.owner.split()},
             SUMMARY: summary - name,
-            BODY: set(f"{self.body} {self.context} {self.takes} {self.gives}".split())
+            BODY: set(f"{self.body} {self.context} {self.heard} {self.takes} {self.gives}".split())
             - summary
             - name,
             WHOLE: {whole},
@@ -60,6 +61,7 @@ class PackageEntry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_on
     deprecated: bool = False
     size: int = 0  # Its symbols.
     place: str = ""  # The terms of its name and path.
-    about: str = ""  # The terms of the start of its docs.
+    about: str = ""  # The terms of its synopsis.
+    overview: str = ""  # The terms of the start of its docs.
     used: float = 0
     uses: tuple[str, ...] = ()  # For the project's own: the paths and "path.Name"s in its code.

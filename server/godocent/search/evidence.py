@@ -2,22 +2,50 @@
 
 from __future__ import annotations
 
+from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from functools import cache, reduce
+from itertools import chain, pairwise, repeat
 from math import log1p
-from operator import mul
+from operator import mul, or_, sub
+from typing import NamedTuple
 
 from godocent.model.origin import STD
 from godocent.search.entries import Entry, PackageEntry
 from godocent.search.query import Name, Query
 from godocent.search.scope import Home, Scope
 from godocent.search.thesaurus import SPELLING
-from godocent.search.words import STOP_TERMS, Likeness, folded, humps
+from godocent.search.words import STOP_TERMS, Likeness, folded, humps, terms_of
 
 # Words of a name that a query seldom has, and that cost nothing when it does not.
 _PLAIN = frozenset({"new", "get", "func", *STOP_TERMS})
 
-Match = list[float]  # For each word of the query, how well some terms have it.
+# A match has a run of bits for each word of the query, with one bit set for each level that some
+# term reaches. So the better of two matches is their bitwise or.
+LEVELS = (0.45, 0.55, 0.7, SPELLING, 1.0)
+_WEIGHTS = {(1 << n) - 1: weight for n, weight in enumerate((0.0, *LEVELS))}
+_RUN = (1 << len(LEVELS)) - 1
+
+# The packages of the standard library that most programs use, which its own code does not show.
+EVERYDAY = frozenset(
+    """bufio builtin bytes cmp context crypto/rand crypto/sha256 database/sql encoding/base64
+    encoding/csv encoding/hex encoding/json errors flag fmt io io/fs log log/slog maps math
+    math/rand math/rand/v2 net net/http net/http/httptest net/url os os/exec os/signal path/filepath
+    reflect regexp slices sort strconv strings sync sync/atomic testing text/template time unicode
+    unicode/utf8""".split()  # noqa: SIM905
+)
+
+
+class Cover(NamedTuple):
+    """How much of a query a match covers."""
+
+    total: float
+    sure: float  # With synonyms left out.
+    words: float  # With all words alike.
+    worst: float  # The share of the most telling word that it lacks.
+    first: float
+    last: float
+    goal: float
 
 
 class Examiner:
@@ -25,16 +53,28 @@ class Examiner:
         self._query = query
         self._shares = shares
         self._scope = scope
-        self._meanings: dict[str, list[tuple[int, float]]] = {}
+        self._bits: dict[str, int] = {}
+        self._strength: dict[str, float] = {}
+        self._places: dict[str, int] = {}  # Which of the words that are no filler a term means.
+        self._meant = [at for at, word in enumerate(query.words) if not word.is_filler]
         for at, word in enumerate(query.words):
             for term, weight in word.forms.items():
-                self._meanings.setdefault(term, []).append((at, weight))
-        self._strength = {term: max(w for _, w in each) for term, each in self._meanings.items()}
-        self._meant = [at for at, word in enumerate(query.words) if not word.is_filler]
-        self._goals = [float(word.is_goal) for word in query.words]
-        self._neighbours = set(pairwise(self._meant))
-        self._texts: dict[str, Match] = {}
+                run = (1 << bisect(LEVELS, weight)) - 1
+                self._bits[term] = self._bits.get(term, 0) | run << at * len(LEVELS)
+                if weight > self._strength.get(term, 0):
+                    self._strength[term] = weight
+                    self._places[term] = bisect_left(self._meant, at)
+        self._neighbours = set(pairwise(range(len(self._meant))))
+        self._written = {word.written for word in query.words}
         self._likeness = Likeness(query.name.last if query.name else "")
+        self._cover = cache(self._measure)
+        self._shared = cache(lambda text: self._match(text.split()))
+        self._own_bits = 0
+        if query.name:
+            own = set(terms_of(query.name.written))
+            self._own_bits = sum(
+                _RUN << at * len(LEVELS) for at, w in enumerate(query.words) if w.term in own
+            )
 
     def evidence(self, entry: Entry, home: Home) -> dict[str, float]:
         package, origin = home.package, home.origin
@@ -50,6 +90,9 @@ class Examiner:
             "package size": log1p(package.size) / 8,
             "standard": origin.module == STD,
             "standard used": entry.used * (origin.module == STD),
+            "everyday": package.path in EVERYDAY,
+            "subpackage": package.path.count("/") - origin.module.count("/") > 1,
+            "promoted": entry.promoted,
             "root package": package.path == origin.module,
             "low level": package.name in ("syscall", "unix", "windows"),
             "constructor": entry.kind == "func" and entry.name.startswith("New"),
@@ -68,68 +111,92 @@ class Examiner:
         return found
 
     def _words(self, found: dict[str, float], entry: Entry, package: PackageEntry) -> None:
-        strength, total = self._strength, self._total
+        strength, cover, shared, query = self._strength, self._cover, self._shared, self._query
         stems = [word[0] for word in entry.words]
         joined = [*map("".join, pairwise(stems))]
         summary_terms, body_terms = entry.summary.split(), entry.body.split()
-        name = self._match([*(term for word in entry.words for term in word), *joined])
+        name = self._match(chain(joined, *entry.words))
         summary, body = self._match(summary_terms), self._match(body_terms)
-        owner, place = self._shared(entry.owner), self._shared(package.place)
-        context, about = self._shared(entry.context), self._shared(package.about)
-        takes, gives = self._shared(entry.takes), self._shared(entry.gives)
-        titled = [*map(max, name, owner, place)]
-        stated = [*map(max, titled, summary)]
-        anywhere = [*map(max, stated, body, context, about, takes, gives)]
+        owner, place = shared(entry.owner), shared(package.place)
+        context, about = shared(entry.context), shared(package.about)
+        takes, gives, heard = shared(entry.takes), shared(entry.gives), shared(entry.heard)
+        titled = name | owner | place
+        stated = titled | summary
+        told = stated | body | takes | gives
+        anywhere = cover(told | context | about | heard)
         asked = [_strength_of(word, strength) for word in entry.words]
         for at, pair in enumerate(joined):
             if pair in strength:
                 asked[at : at + 2] = (max(each, strength[pair]) for each in asked[at : at + 2])
         unasked = sum(1 - a for a, term in zip(asked, stems, strict=True) if term not in _PLAIN)
-        owners = entry.owner.split()
-        owner_asked = max((strength.get(term, 0) for term in owners), default=1)
-        package_asked = strength.get(package.place.partition(" ")[0], 0)
+        owner_asked = max(map(strength.get, entry.owner.split(), repeat(0)), default=1)
         hits = [at for at, term in enumerate(summary_terms) if term in strength]
-        first = self._meant[0] if self._meant else 0
-        verbs = self._match([*entry.words[0][:2], *summary_terms[:1]] if entry.words else [])
-        in_name, in_title, in_summary = total(name), total(titled), total(stated)
+        verbs = self._match(chain(summary_terms[:1], *(word[:2] for word in entry.words[:1])))
+        in_summary, is_call = cover(stated), entry.kind in ("func", "method")
+        spelled = [hump.lower() for hump in humps(entry.name.rpartition(".")[2])]
         found |= {
-            "in name": in_name,
-            "in title": in_title,
-            "in title, surely": total(each >= SPELLING for each in titled),
-            "in summary": total(summary),
-            "in title or summary": in_summary,
-            "in title or summary, squared": in_summary**2,
-            "in body": total(body),
-            "in docs": total(map(max, stated, body)),
-            "anywhere": total(anywhere),
-            "anywhere, surely": total(each >= SPELLING for each in anywhere),
-            "all words": all(anywhere[at] for at in self._meant),
-            "words": sum(anywhere[at] for at in self._meant) / (len(self._meant) or 1),
-            "in owner": total(owner),
-            "in package": total(place),
-            "in context": total(context),
-            "in package docs": total(about),
-            "in parameters": total(takes),
-            "in results": total(gives),
-            "goal given": total(map(mul, gives, self._goals)),
-            "goal taken": total(map(mul, takes, self._goals)),
+            "in name": cover(name).total,
+            "in title": cover(titled).total,
+            "in title, surely": cover(titled).sure,
+            "in summary": cover(summary).total,
+            "in name or summary": cover(name | summary).total,
+            "stated": in_summary.total,
+            "stated, squared": in_summary.total**2,
+            "stated words": in_summary.words,
+            "worst unstated": in_summary.worst,
+            "first word stated": in_summary.first,
+            "last word stated": in_summary.last,
+            "last word in title": cover(titled).last,
+            "in body": cover(body).total,
+            "told": cover(told).total,
+            "anywhere": anywhere.total,
+            "anywhere, surely": anywhere.sure,
+            "words": anywhere.words,
+            "worst missing": anywhere.worst,
+            "in overview": cover(told | context | about | heard | shared(package.overview)).total,
+            "in owner": cover(owner).total,
+            "in package": cover(place).total,
+            "in context": cover(context).total,
+            "heard": cover(heard).total,
+            "in package docs": cover(about).total,
+            "in parameters": cover(takes).total,
+            "in results": cover(gives).total,
+            "goal given": cover(gives).goal,
+            "goal taken": cover(takes).goal,
             "name asked": sum(asked) / (len(asked) or 1),
             "name unasked": min(unasked, 3) / 3,
+            "name as written": len(self._written.intersection(spelled)) / (len(spelled) or 1),
             "whole name asked": min(asked, default=0),
+            "first of name asked": asked[0] if asked and stems[0] not in _PLAIN else 0.5,
             "owner unasked": 1 - owner_asked,
-            "package asked": package_asked,
+            "package asked": strength.get(package.place.partition(" ")[0], 0),
+            "package written": package.name in self._written,
             "summary asked": len(hits) / (len(summary_terms) + 2),
             "summary early": 1 / (1 + hits[0] / 2) if hits else 0,
-            "verb": verbs[first] if verbs else 0,
             "phrase in name": self._adjacent(stems),
-            "phrase in summary": self._adjacent(summary_terms),
-            "phrase in body": self._adjacent(body_terms) if sum(map(bool, body)) > 1 else 0,
+            "phrase in summary": self._adjacent(summary_terms) if len(hits) > 1 else 0,
+        }
+        if query.name:
+            own = cover(self._own_bits).total or 1
+            in_name = cover(name & self._own_bits).total / own
+            found["own words in name"] = in_name
+            found["own words stated"] = cover((name | summary) & self._own_bits).total / own
+            found["same words"] = in_name * max(0, 1 - unasked)
+            return
+        last = entry.name.rpartition(".")[2].lower()
+        found |= {
+            "named": query.compact
+            in (last, package.name + last, entry.name.replace(".", "").lower()),
+            "used and stated": entry.used * in_summary.total,
+            "verb": cover(verbs).first * query.is_action,
+            "action": query.is_action and is_call,
+            "thing": not query.is_action and entry.kind in ("type", "var", "const"),
+            "thing made": not query.is_action and found["constructor"],
+            "test": query.is_test and entry.gives == "bool",
+            "test unasked": not query.is_test and entry.gives == "bool",
+            "phrase in body": self._adjacent(body_terms) if cover(body).words > 0.3 else 0,
             "repeated": log1p(sum(map(strength.__contains__, body_terms))) / 3,
         }
-        if not self._query.name:
-            compact, last = self._query.compact, entry.name.rpartition(".")[2].lower()
-            found["named"] = compact in (last, package.name + last, folded(entry.name))
-            found["used and asked"] = entry.used * in_summary
 
     def _spelling(
         self, found: dict[str, float], entry: Entry, package: PackageEntry, name: Name
@@ -154,6 +221,7 @@ class Examiner:
             found["bare member"] = bool(owner)
             found["bare used"] = entry.used
             found["package meant"] = asked == package.name
+            found["lower case value"] = name.written.islower() and entry.kind in ("const", "field")
             return
         first, near = name.qualifiers[0], name.qualifiers[-1]
         is_package = first == package.name or name.path == package.path.lower()
@@ -170,36 +238,32 @@ class Examiner:
             and ("/" not in name.path or f"/{package.path.lower()}".endswith(f"/{name.path}")),
         }
 
-    def _match(self, terms: Iterable[str]) -> Match:
-        match = [0.0] * len(self._shares)
-        for term in self._meanings.keys() & terms:
-            for at, weight in self._meanings[term]:
-                if weight > match[at]:
-                    match[at] = weight
-        return match
+    def _match(self, terms: Iterable[str]) -> int:
+        return reduce(or_, map(self._bits.__getitem__, self._bits.keys() & terms), 0)
 
-    def _shared(self, text: str) -> Match:
-        """Match terms that many symbols have in common."""
-        if text not in self._texts:
-            self._texts[text] = self._match(text.split())
-        return self._texts[text]
-
-    def _total(self, match: Iterable[float]) -> float:
-        return sum(map(mul, match, self._shares))
+    def _measure(self, match: int) -> Cover:
+        words, shares = self._query.words, self._shares
+        levels = [_WEIGHTS[match >> at * len(LEVELS) & _RUN] for at in range(len(words))]
+        meant = [levels[at] for at in self._meant] or [0]
+        covered = [*map(mul, levels, shares)]
+        return Cover(
+            total=sum(covered),
+            sure=sum(
+                share for share, level in zip(shares, levels, strict=True) if level >= SPELLING
+            ),
+            words=sum(meant) / len(meant),
+            worst=max(map(sub, shares, covered), default=0),
+            first=meant[0],
+            last=meant[-1],
+            goal=sum(each for each, word in zip(covered, words, strict=True) if word.is_goal),
+        )
 
     def _adjacent(self, terms: list[str]) -> float:
         """Return the share of the query's neighbouring words that stand together here too."""
-        meanings = self._meanings
-        places = [(at, meanings[term]) for at, term in enumerate(terms) if term in meanings]
-        together = {
-            min(one, other): min(weight, other_weight)
-            for (at, these), (then, those) in pairwise(places)
-            if then - at <= 2
-            for one, weight in these
-            for other, other_weight in those
-            if (one, other) in self._neighbours
-        }
-        return sum(together.values()) / (len(self._neighbours) or 1)
+        places = [*map(self._places.get, terms)]
+        steps = chain(pairwise(places), zip(places, places[2:], strict=False))
+        together = self._neighbours.intersection(steps)
+        return len(together) / (len(self._neighbours) or 1)
 
 
 def _strength_of(word: tuple[str, ...], strength: dict[str, float]) -> float:

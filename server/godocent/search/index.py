@@ -18,7 +18,7 @@ import msgspec
 from godocent.search.entries import Entry, PackageEntry
 from godocent.search.store import Damaged, Lost, Store, as_json
 
-FILE_NAME = "symbols-1.sqlite"  # Raise the number when entries or their terms change.
+FILE_NAME = "symbols-2.sqlite"  # Raise the number when entries or their terms change.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS shelf (key TEXT PRIMARY KEY, edition INTEGER, complete INTEGER);
 CREATE TABLE IF NOT EXISTS package (
@@ -157,7 +157,7 @@ def _insert(
     for _, entry in symbols:
         words.update(entry.summary.split(), *entry.words)
     insert = "INSERT OR IGNORE INTO word SELECT value FROM json_each(?)"
-    db.execute(insert, (as_json(filter(str.isalpha, words)),))
+    db.execute(insert, (as_json(word for word in words if word.isalpha()),))
 
 
 def _remove(db: sqlite3.Connection, number: int) -> None:

@@ -12,10 +12,11 @@ from godocent.budget import Budget
 from godocent.errors import InvalidInput, NotFound
 from godocent.model.origin import STD, ModuleSource
 from godocent.resolve.packages import likely_names
+from godocent.search.remarks import Remarks
 from godocent.syntax.lexical import decode
 from godocent.syntax.outline import read_header
 
-SCANNED_BYTES = 48_000  # Of each file.
+SCANNED_CODE, SCANNED_PROSE = 48_000, 300_000  # Bytes of each file.
 MAX_FILES = 6000
 
 _MEMBER = re.compile(rb"\.([A-Z]\w*)")
@@ -49,6 +50,7 @@ class Usage:
         self._selectors: defaultdict[bytes, array[int]] = defaultdict(partial(array, "H"))
         self._shown: defaultdict[str, Counter[bytes]] = defaultdict(Counter)
         self._advertised: Counter[bytes] = Counter()
+        self.remarks = Remarks()
 
     def scan(self, module: ModuleSource, budget: Budget) -> None:
         is_std = module.origin.module == STD
@@ -82,12 +84,15 @@ class Usage:
 
     def _scan_file(self, module: ModuleSource, name: str, path: str) -> None:
         try:
-            source = module.tree.read(name)[:SCANNED_BYTES]
+            source = module.tree.read(name)[
+                : SCANNED_PROSE if name.endswith(".md") else SCANNED_CODE
+            ]
         except (NotFound, InvalidInput):
             return
         if name.endswith(".md"):
             if module.origin.module != STD and not _HISTORY.search(name):
                 self._advertised.update(_shown_in(source))
+                self.remarks.read_prose("", decode(source))
             return
         if _GENERATED.search(source, 0, 1000):
             return
@@ -104,6 +109,7 @@ class Usage:
             shown = self._shown[path] if name.endswith("_test.go") else self._advertised
             if shown is not self._advertised or module.origin.module != STD:
                 shown.update(_shown_in(source))
+                self.remarks.read_code("" if shown is self._advertised else path, decode(source))
 
 
 def _shown_in(text: bytes) -> list[bytes]:

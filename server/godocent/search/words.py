@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from godocent.guides.terms import STOP_WORDS, UNSPACED, stem
-from godocent.search.thesaurus import PARTICLES, PHRASES
+from godocent.guides.terms import STOP_WORDS, UNSPACED
+from godocent.search.thesaurus import PARTICLES, PHRASES, stem
 
 RUN = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 MAX_WORD_CHARS = 64
