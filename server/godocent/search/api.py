@@ -37,7 +37,7 @@ FULLY_SHOWN = 30  # Mentions in examples and Markdown.
 _MAY_BE_PUBLIC = re.compile(r"\*| [^a-z_= ][^ .]*(?: |\.[^a-z_])")
 _UP_TO_PARAMETERS = re.compile(r"func (?:\([^()]*\) )?\w+(?:\[.*?\](?=\())?\(")
 _CITED = re.compile(r"\b[A-Z]\w+")
-_HOST_OR_MAJOR = re.compile(r"^[^/]*\.[^/]*/|[/.]v\d+(?=/|$)")
+_HOST_OR_MAJOR = re.compile(r"^[^/]*\.[^/]*/(?:x/)?|[/.]v\d+(?=/|$)")
 
 
 def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> PackageEntry:

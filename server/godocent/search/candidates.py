@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, repeat
 from math import log
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ MAX_GUESSES = 4
 RAREST = 1000  # A word in fewer than one of so many symbols is no more telling.
 STANDING_WEIGHT = 0.3
 STANDINGS = 1 << STANDING_BITS
+# Among so many matches, one with less than this share of the best score is not weighed.
+CROWD, HOPELESS = 2000, 0.25
 
 
 class Candidates(NamedTuple):
@@ -45,17 +47,19 @@ def candidates(snapshot: Snapshot, scope: Scope, query: Query, count: int) -> Ca
     for word, share in zip(words, shares, strict=True):
         strongest: dict[int, float] = {}
         for token, weight in sorted(_tokens(word).items(), key=lambda each: each[1]):
-            strongest.update(dict.fromkeys(holders[token], weight * share))
-        _add(scores, strongest)
+            strongest.update(zip(holders[token], repeat(weight * share)))
+        scores = _summed(scores, strongest)
     if query.name:
-        _add(scores, _spelled_alike(snapshot, scope, query.name.last))
+        scores = _summed(scores, _spelled_alike(snapshot, scope, query.name.last))
     nearness = {number: _nearness(home) for number, home in scope.homes.items()}
     step = STANDING_WEIGHT / STANDINGS
-    totals = [
-        (score + step * (number % STANDINGS) + nearness[number >> PACKAGE_SHIFT], -number)
+    floor = HOPELESS * max(scores.values(), default=0) if len(scores) > CROWD else 0
+    totals = {
+        number: score + step * (number % STANDINGS) + nearness[number >> PACKAGE_SHIFT]
         for number, score in scores.items()
-    ]
-    return Candidates([-number for _, number in nlargest(count, totals)], words, shares)
+        if score >= floor
+    }
+    return Candidates(nlargest(count, totals, key=totals.__getitem__), words, shares)
 
 
 def _tokens(word: Word) -> dict[str, float]:
@@ -116,7 +120,10 @@ def _nearness(home: Home) -> float:
     return 0.05 * home.imported - 0.15 * home.indirect - 0.15 * bool(home.package.availability)
 
 
-def _add(scores: dict[int, float], more: dict[int, float]) -> None:
-    sums = {number: scores[number] + more[number] for number in scores.keys() & more.keys()}
-    scores.update(more)
-    scores.update(sums)
+def _summed(one: dict[int, float], other: dict[int, float]) -> dict[int, float]:
+    """Add the smaller into the larger, and return that."""
+    smaller, larger = sorted((one, other), key=len)
+    known = larger.get
+    for number, score in smaller.items():
+        larger[number] = known(number, 0) + score
+    return larger

@@ -39,9 +39,11 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_only=True
         whole = folded(self.name.rpartition(".")[2])
         name = {term for word in self.words for term in word}
         summary = set(self.summary.split())
+        # Generated code has these by the ten thousand, and only their names tell them apart.
+        is_bare = self.kind in ("const", "field") and not (self.synopsis or self.used)
         fields = {
             NAME: name.union(map("".join, pairwise(stems))),
-            PLACE: {*place.split(), *self.owner.split()},
+            PLACE: {*(() if is_bare else place.split()), *self.owner.split()},
             SUMMARY: summary - name,
             BODY: set(f"{self.body} {self.context} {self.heard} {self.takes} {self.gives}".split())
             - summary

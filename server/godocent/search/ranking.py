@@ -15,7 +15,7 @@ from godocent.search.query import Query, parse
 from godocent.search.scope import Home, Scope
 from godocent.search.weights import BY_NAME, BY_TASK
 
-CANDIDATES = 120
+CANDIDATES = 100
 # What is decided, not fitted to queries.
 POLICY = {
     "spelled out": 20.0,
