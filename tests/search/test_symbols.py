@@ -1,0 +1,216 @@
+import shutil
+import threading
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from godocent.budget import Budget
+from godocent.errors import InvalidInput
+from godocent.search import index, service
+from support.caches import KV, SHOP, opened, shop
+from support.clients import run_cli
+from support.world import World
+
+TOOLS = """
+-- go.mod --
+module example.com/app
+go 1.21
+require example.com/kv v1.0.0
+require example.com/tools v1.0.0
+require example.com/codec v1.1.0 // indirect
+-- internal/bill/bill.go --
+package bill
+
+// Total adds up an invoice.
+func Total() int { return 0 }
+
+// round is for invoices too.
+func round() {}
+-- example.com/tools@v1.0.0/tools.go --
+package tools
+
+type Test struct{ common }
+
+type common struct{}
+
+// TempDir returns a scratch folder.
+func (*common) TempDir() string { return "" }
+
+type Pool struct {
+	// Idle is how long a worker lingers.
+	Idle int
+}
+
+// SetMaxOpenConns bounds the pool.
+func (*Pool) SetMaxOpenConns(n int) {}
+
+// Shutdown stops the pool gracefully.
+func (*Pool) Shutdown() {}
+
+// Close drains the stream.
+func (*Pool) Close() error { return nil }
+
+// Stamp digests a blob.
+//
+// Deprecated: Use Fingerprint.
+func Stamp() {}
+
+// Fingerprint digests a blob.
+func Fingerprint() {}
+-- example.com/tools@v1.0.0/tools_test.go --
+package tools
+
+// Giraffe helps tests.
+func Giraffe() {}
+-- example.com/tools@v1.0.0/internal/zoo/zoo.go --
+package zoo
+
+func Giraffe() {}
+-- example.com/tools@v1.0.0/cmd/zoo/main.go --
+package main
+
+func Giraffe() {}
+"""
+
+
+def find(library, query, **options):
+    return library.search.symbols(library.project(), query, 10, Budget(), **options)
+
+
+def names(library, query):
+    return [hit.symbol.removeprefix("example.com/") for hit in find(library, query).hits]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    w = World(tmp_path_factory.mktemp("search"), SHOP + TOOLS, GOROOT="$ROOT/../go")
+    with opened(w) as library:
+        yield library
+
+
+@pytest.mark.parametrize(
+    ("query", "symbol"),
+    [
+        ("graceful shutdown", "tools.Pool.Shutdown"),
+        ("How do I unlock a ledger?", "kv.Open"),
+        ("temporary directory", "tools.Test.TempDir"),
+        ("t.TmpDir", "tools.Test.TempDir"),
+        ("MaxOpen", "tools.Pool.SetMaxOpenConns"),
+        ("set_max_open_conns", "tools.Pool.SetMaxOpenConns"),
+        ("Fingerpirnt", "tools.Fingerprint"),
+        ("(*tools.Pool).Close", "tools.Pool.Close"),
+        ("worker lingers", "tools.Pool.Idle"),
+        ("println", "fmt.Println"),
+        ("sum an invoice", "app/internal/bill.Total"),
+    ],
+)
+def test_the_meant_symbol_comes_first(library, query, symbol):
+    assert names(library, query)[0] == symbol
+
+
+def test_only_the_pinned_version_is_searched(library):
+    hit = find(library, "kv.Open").hits[0]
+    assert (hit.signature, hit.origin.version) == ("func Open(folder string) *Store", "v1.0.0")
+    assert "kv.Open" not in names(library, "options")
+
+
+def test_a_direct_dependency_comes_before_an_indirect_one(library):
+    direct, indirect = find(library, "drain the stream").hits[:2]
+    assert (direct.name, direct.indirect) == ("Pool.Close", False)
+    assert (indirect.package, indirect.indirect) == ("example.com/codec", True)
+
+
+def test_a_deprecated_symbol_is_marked_and_follows_its_replacement(library):
+    hits = find(library, "digest a blob").hits[:2]
+    assert [(hit.name, hit.deprecated) for hit in hits] == [
+        ("Fingerprint", False),
+        ("Stamp", True),
+    ]
+
+
+def test_what_the_project_cannot_call_stays_out(library):
+    assert names(library, "Giraffe") == []
+    assert "app/internal/bill.round" not in names(library, "round invoices")
+
+
+@settings(max_examples=150)
+@given(st.text(st.characters() | st.sampled_from("\"'*()^:.-/ \0"), max_size=40).filter(str.strip))
+def test_any_text_is_a_query(library, text):
+    assert not find(library, text).partial
+    assert "kv.Open" in names(library, f"unlock the ledger folder {text}")
+
+
+@pytest.mark.parametrize(
+    "query", ['"ledger', "ledger AND NOT", "NEAR(ledger, 2) OR", "ledger*'; --"]
+)
+def test_query_syntax_is_only_text(library, query):
+    assert names(library, query)[0] == "kv.Open"
+
+
+@pytest.mark.parametrize(("query", "limit"), [(" ", 1), ("x" * 1001, 1), ("x", 0), ("x", 101)])
+def test_a_bad_query_or_limit_is_refused(library, query, limit):
+    with pytest.raises(InvalidInput):
+        library.search.symbols(library.project(), query, limit, Budget())
+
+
+def test_edits_to_the_project_and_to_go_mod_show_in_the_next_search(world):
+    w = shop(world)
+    with opened(w) as library:
+        assert names(library, "Refund") == []
+        w.write("pay/pay.go", "package pay\n\nfunc Refund() {}\n")
+        assert names(library, "Refund") == ["app/pay.Refund"]
+        shutil.rmtree(w.root / "pay")
+        assert names(library, "Refund") == []
+        w.write("go.mod", f"module example.com/app\ngo 1.21\nrequire {KV} v1.1.0\n")
+        assert find(library, "kv.Open").hits[0].origin.version == "v1.1.0"
+
+
+def test_a_module_version_is_indexed_once_for_all_processes_and_projects(world):
+    w, reports = shop(world), []
+    w.write("../other/go.mod", f"module example.com/other\ngo 1.21\nrequire {KV} v1.0.0\n")
+    shutil.copy(w.root / "go.sum", w.path("../other"))
+    for folder in ("", "../other"):
+        with opened(w) as library:
+            reports.append([])
+            budget = Budget(progress=reports[-1].append)
+            found = library.search.symbols(library.project(w.path(folder)), "ledger", 1, budget)
+            assert found.hits[0].symbol == f"{KV}.Open"
+    assert [any(r.title == f"Indexing {KV}" for r in each) for each in reports] == [True, False]
+
+
+def test_a_module_that_cannot_be_had_is_named_and_spares_the_rest(world):
+    w = shop(world)
+    w.proxy_file("example.com/codec", "v1.1.0.zip").unlink()
+    with opened(w) as library:
+        found = find(library, "ledger")
+    assert found.hits[0].symbol == f"{KV}.Open"
+    assert [each.module for each in found.skipped] == ["example.com/codec"]
+
+
+def test_a_picker_gets_partial_results_marked_so(world, monkeypatch):
+    w, release, shelve = shop(world), threading.Event(), service.shelve
+
+    def slow_for_kv(shelves, loader, project, wanted, budget):
+        assert wanted.module.origin.module != KV or release.wait(30)
+        shelve(shelves, loader, project, wanted, budget)
+
+    monkeypatch.setattr(service, "shelve", slow_for_kv)
+    with opened(w) as library:
+        deadline = time.monotonic() + 20
+        while not (found := find(library, "line or ledger", wait=False)).hits:
+            assert time.monotonic() < deadline
+        assert found.partial and [hit.symbol for hit in found.hits] == ["fmt.Println"]
+        release.set()
+        found = find(library, "line or ledger")
+        assert not found.partial and f"{KV}.Open" in [hit.symbol for hit in found.hits]
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database" * 1000])
+def test_a_damaged_index_is_built_again(world, content):
+    w = shop(world)
+    before = run_cli(w, "search", "ledger").stdout
+    for path in (w.cache / "index").glob(f"{index.FILE_NAME}*"):
+        path.write_bytes(content)
+    assert run_cli(w, "search", "ledger").stdout == before and f"{KV}.Open" in before
