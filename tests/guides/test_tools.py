@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from mcp import Client
 
 from godocent.budget import Budget
 from godocent.library import Library
 from godocent.mcp.server import build_server
+from mcp import Client
 
 PROJECT = """
     -- go.mod --

@@ -1,6 +1,9 @@
+import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from godocent.model.origin import BuildContext
@@ -115,3 +118,29 @@ def test_an_impossible_file_has_no_context(constraint):
 )
 def test_exclusion_is_described_in_plain_words(files, goos, text):
     assert describe(files, replace(LINUX, goos=goos)) == text
+
+
+_TAGS = st.sampled_from(["linux", "windows", "amd64", "arm64", "unix", "cgo", "custom"])
+_EXPRESSIONS = st.recursive(
+    _TAGS,
+    lambda inner: (
+        st.builds("!({})".format, inner)
+        | st.builds("({})".format, inner)
+        | st.builds("{} {} {}".format, inner, st.sampled_from(["&&", "||"]), inner)
+    ),
+)
+
+
+@given(_EXPRESSIONS)
+def test_an_expression_means_what_boolean_logic_says(expression):
+    holds = {"linux", "amd64", "unix"}
+    python = re.sub(r"\w+", lambda tag: str(tag[0] in holds), expression)
+    python = python.replace("&&", "and").replace("||", "or").replace("!", " not ")
+    assert builds("a.go", expression, BuildContext("linux", "amd64", cgo=False)) == eval(python)
+
+
+@given(st.lists(_TAGS | st.sampled_from([*"!(), \n", "&&", "||", "//go:build ", "// +build "])))
+def test_a_platform_that_is_found_for_any_header_builds_it(pieces):
+    constraint = header_constraint(f"//go:build {''.join(pieces)}\n\npackage p\n".encode())
+    found = file_context("a.go", constraint, BuildContext("linux", "amd64", cgo=False))
+    assert found is None or builds("a.go", constraint, found)

@@ -142,6 +142,8 @@ class Reference:
         locator, project = self._loader.locator, session.project
         path, version = target.package, target.version
         if targets.is_folder(path):
+            if "\0" in path:
+                raise InvalidInput(f"{path!r} is not a folder's name")
             source = locator.of_file(
                 project, os.path.normpath(os.path.join(project.folder, path, "_.go"))
             )

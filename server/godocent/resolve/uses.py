@@ -19,6 +19,8 @@ from godocent.syntax.repair import without_tables
 
 # A syntax tree takes about 50 times its source.
 MAX_SPAN_BYTES = 512 * 1024
+# Finding a node's parent takes time in proportion to its depth.
+MAX_DEPTH = 1000
 
 _SELECTED = """
 (selector_expression field: (field_identifier) @name)
@@ -49,6 +51,9 @@ def uses(file: File, remark: Callable[[int, str], None]) -> Iterator[Use]:
             fragment = Fragment(short, span.start, span.line)
         else:
             fragment = fragment_around(source, span, None)
+        if _is_too_deep(fragment.root):
+            remark(span.line + 1, f"code nested over {MAX_DEPTH:,} deep was not checked")
+            continue
         checker, broken = Checker(fragment, file), _broken_ranges(fragment.root)
         if fragment.root.has_error:
             row = _first_error(fragment.root).start_point[0]
@@ -78,6 +83,16 @@ def nodes(root: Node, pattern: str) -> list[Node]:
 def _query(pattern: str) -> Query:
     language: Language = parse(b"").language
     return Query(language, pattern)
+
+
+def _is_too_deep(root: Node) -> bool:
+    """Only large subtrees are followed: a small one cannot add much depth."""
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        level = [c for node in level for c in node.children if c.descendant_count > MAX_DEPTH]
+        if not level:
+            return False
+    return True
 
 
 def _broken_ranges(root: Node) -> list[range]:
