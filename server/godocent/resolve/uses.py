@@ -20,7 +20,8 @@ from godocent.syntax.repair import without_tables
 # A syntax tree takes about 50 times its source.
 MAX_SPAN_BYTES = 512 * 1024
 # Finding a node's parent takes time in proportion to its depth.
-MAX_DEPTH = 1000
+MAX_DEPTH = 5000
+SMALL_SUBTREE = 100  # Nodes.
 
 _SELECTED = """
 (selector_expression field: (field_identifier) @name)
@@ -89,7 +90,7 @@ def _is_too_deep(root: Node) -> bool:
     """Only large subtrees are followed: a small one cannot add much depth."""
     level = [root]
     for _ in range(MAX_DEPTH):
-        level = [c for node in level for c in node.children if c.descendant_count > MAX_DEPTH]
+        level = [c for node in level for c in node.children if c.descendant_count > SMALL_SUBTREE]
         if not level:
             return False
     return True
