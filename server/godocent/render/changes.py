@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from godocent.model.changes import Change, Impact, Preview, Site
 from godocent.render import origins
 from godocent.render.results import Result
+from godocent.render.review import counted
 
 MAX_UNRESOLVED = 20
 _CONTEXT_LINES = 1
@@ -139,18 +140,20 @@ def summary(preview: Preview) -> Iterator[str]:
         yield "No line of this project was found to be affected."
     if total.unresolved:
         yield f"{counted(total.unresolved, 'line')} could not be resolved, and may be affected."
-    yield (
-        f"{counted(total.breaking, 'breaking change')}; in all {total.removed} removed, "
-        f"{total.changed} changed, {total.deprecated} deprecated, {total.added} added, "
-        f"{total.doc} documented differently."
-    )
+    kinds = {
+        "removed": total.removed,
+        "changed": total.changed,
+        "deprecated": total.deprecated,
+        "added": total.added,
+        "documented differently": total.doc,
+    }
+    if listed := ", ".join(f"{count} {kind}" for kind, count in kinds.items() if count):
+        yield f"In the API: {listed}; {total.breaking or 'none'} of them breaking."
+    else:
+        yield "The API is the same."
     if preview.go_line:
         old, new = preview.go_line
         yield f"The module's go line rises{f' from {old}' if old else ''} to {new}."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def affects_project(preview: Preview, change: Change) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from godocent.model.changes import Change, Preview, Site
+from godocent.model.changes import Change, Impact, Preview, Site
 from godocent.model.declarations import Position, is_exported
 from godocent.model.docs import Location
 from godocent.render import changes as wording
@@ -26,11 +26,7 @@ def _parts(preview: Preview) -> Iterator[str]:
     yield from (f"> {inline(note)}" for note in preview.notes)
     if preview.impact:
         yield "## In this project"
-        yield "\n".join(
-            f"- {_to_line(preview, each)} {code_span(wording.short_symbol(preview, each.symbol))}: "
-            f"{wording.verdict(each)}{f' — {inline(each.detail)}' if each.detail else ''}"
-            for each in preview.impact
-        )
+        yield "\n".join(_impact(preview, each) for each in preview.impact)
     if preview.unresolved:
         yield "## Not resolved"
         yield "\n".join(f"- {_to_line(preview, s)} {code_span(s.code)}" for s in preview.unresolved)
@@ -43,6 +39,14 @@ def _parts(preview: Preview) -> Iterator[str]:
     if preview.changelog:
         yield "## Changelog"
         yield from (fence(each.text, "markdown") for each in preview.changelog)
+
+
+def _impact(preview: Preview, impact: Impact) -> str:
+    name = code_span(wording.short_symbol(preview, impact.symbol))
+    head = f"- {_to_line(preview, impact)} {name}: {wording.verdict(impact)}"
+    # A deprecation notice stands once, under its change.
+    detail = "" if impact.kind == "deprecated" else impact.detail
+    return f"{head} — {inline(detail)}" if detail else head
 
 
 def _change(preview: Preview, change: Change) -> Iterator[str]:

@@ -110,7 +110,7 @@ local function show(page, project, mods)
   vim.treesitter.start()
   map_keys(buffer)
   vim.cmd("setlocal wrap linebreak breakindent conceallevel=2 concealcursor=nc nospell nolist")
-  vim.cmd("setlocal nonumber norelativenumber signcolumn=no nofoldenable")
+  vim.cmd("setlocal nonumber norelativenumber signcolumn=no nofoldenable breakindentopt=list:-1")
 end
 
 --- Opens the page of a target or a godocent: link; with none, of the name at the cursor.
