@@ -86,6 +86,17 @@ def test_a_half_typed_requirement_costs_only_itself(line):
     assert unsettled(file) == {"x.org/m"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "module m\nrequire (\n\ta.org/a v1.0.0 b.org/b v1.1.0\n)\n",
+        "module m.org/m\rgo 1.22\rrequire (\r\ta.org/a v1.0.0\r\tb.org/b v1.1.0\r)\r",
+    ],
+)
+def test_joined_lines_unsettle_each_module_on_them(text):
+    assert unsettled(parse(text)) == {"a.org/a", "b.org/b"}
+
+
 def test_a_half_typed_copy_of_a_sound_line_unsettles_nothing():
     assert not unsettled(parse("require a.org/a v1.0.0\nrequire a.org/a v\n"))
 

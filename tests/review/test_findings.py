@@ -130,6 +130,11 @@ def test_names_before_a_syntax_error_and_in_other_functions_are_still_checked(kv
     assert "syntax error" in check.notes[0]
 
 
+def test_a_file_with_no_package_clause_is_named(kv):
+    check = kv("-- broken.go --\n// A comment.\rpackage main\r").check()
+    assert ["broken.go:1" in note and "no package clause" in note for note in check.notes] == [True]
+
+
 def test_a_chain_of_calls_over_several_lines_is_checked(kv):
     assert kv().found('kv.Open("").\n\tLog.\n\tFlsh()') == [f"3 unknown {KV}/log.Log.Flsh"]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -116,6 +117,10 @@ class _Broken(Exception):
     pass
 
 
+def _is_module(word: str) -> bool:
+    return paths.is_fetchable(word) and not semver.is_valid(word)
+
+
 def _unquoted(text: str) -> str:
     if len(text) < 2 or text[0] not in '"`' or text[-1] != text[0]:
         return text
@@ -222,14 +227,20 @@ class _Parser:
             self._broken(number, verb, words, str(broken))
 
     def _broken(self, number: int, verb: str, words: list[_Word], cause: str) -> None:
-        texts = [word.text.strip('"`') for word in words[:3]]
-        named = (text for text in texts if paths.is_fetchable(text) and not semver.is_valid(text))
+        texts = [word.text.strip('"`') for word in words]
+        named = (text for text in texts[:3] if _is_module(text))
         module = next(named, None)
         message = f"cannot read {' '.join(word.text for word in words)[:200]!r}: {cause}"
         if module and (verb == "require" or verb not in _VERBS):
             self.unreadable.append(Problem(number, message, module))
         else:
             self._problem(number, message, module if verb in ("replace", "exclude") else None)
+        if verb not in ("replace", "exclude"):  # Lines that were joined hide several requirements.
+            self.unreadable += (
+                Problem(number, message, path)
+                for path, version in pairwise(texts)
+                if path != module and _is_module(path) and semver.is_valid(version)
+            )
 
     def _directive(self, verb: str, words: list[_Word], trailing: str) -> None:
         file = self.file

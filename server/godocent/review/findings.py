@@ -65,6 +65,8 @@ class FileCheck:
     def run(self) -> None:
         result = self._inquiry.result
         first = len(result.findings)
+        if not self._file.outline.package:
+            self._remark(1, "the file has no package clause, so it may not be checked in full")
         for spec in self._file.header.imports:
             self._import(spec)
         for use in uses(self._file, self._remark):
