@@ -13,31 +13,31 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from godocent.budget import BackgroundBudget, Budget, Loads, Reporter, Requests
-from godocent.config import Settings
-from godocent.errors import GodocentError, InvalidInput
-from godocent.loader import Loader
-from godocent.locator import Locator
-from godocent.model.origin import PackageSource
+from godocent.base.budget import BackgroundBudget, Budget, Loads, Reporter, Requests
+from godocent.base.derived_cache import DerivedCache
+from godocent.base.errors import GodocentError, InvalidInput
+from godocent.base.model.origin import PackageSource
+from godocent.base.settings import Settings
+from godocent.features.cache.schedule import tidy_if_due
+from godocent.golang.syntax.lexical import BOM
+from godocent.project.loader import Loader
+from godocent.project.locator import Locator
+from godocent.project.workspace import Project, Workspace
 from godocent.sources.trees import read_file
-from godocent.store.index import Index
-from godocent.syntax.lexical import BOM
-from godocent.upkeep.schedule import tidy_if_due
-from godocent.workspace import Project, Workspace
 
 if TYPE_CHECKING:
-    from godocent.apidiff.service import Upgrades
-    from godocent.editor.modfile import ModuleFiles
-    from godocent.editor.service import Editor
-    from godocent.guides.service import Guides
-    from godocent.reference.service import Reference
-    from godocent.review.service import Review
-    from godocent.search.packages import PackageFinder
-    from godocent.search.service import SymbolSearch
+    from godocent.features.cache.service import Upkeep
+    from godocent.features.check.service import Review
+    from godocent.features.docs.service import Reference
+    from godocent.features.editor.modfile import ModuleFiles
+    from godocent.features.editor.service import Editor
+    from godocent.features.guides.service import Guides
+    from godocent.features.search.packages import PackageFinder
+    from godocent.features.search.service import SymbolSearch
+    from godocent.features.sync.service import Sync
+    from godocent.features.upgrade.service import Upgrades
     from godocent.sources.pkgsite import Pkgsite
     from godocent.sources.vulndb import VulnDb
-    from godocent.sync.service import Sync
-    from godocent.upkeep.service import Upkeep
 
 # One answer may need a version list, a download and a checksum, each within the request timeout.
 TIMEOUTS_PER_ANSWER = 4
@@ -54,7 +54,7 @@ class Library:
         self.workspace = Workspace(self.settings)
         fallback = self._from_pkgsite if self.settings.pkgsite_url else None
         self.locator = Locator(self.settings, self.workspace, self.loads, fallback)
-        self.index = Index(self.settings.cache_dir)
+        self.index = DerivedCache(self.settings.cache_dir)
         self.loader = Loader(self.workspace, self.locator, self.index)
         self._home: str | None = None
         self._chores: deque[tuple[Callable[[Budget], object], Budget]] = deque()
@@ -62,63 +62,63 @@ class Library:
 
     @cached_property
     def reference(self) -> Reference:
-        from godocent.reference.service import Reference
+        from godocent.features.docs.service import Reference
 
         return Reference(self.loader)
 
     @cached_property
     def editor(self) -> Editor:
-        from godocent.apidiff.notices import ChangeNotices
-        from godocent.editor.service import Editor
-        from godocent.review.notices import VulnNotices
+        from godocent.features.check.notices import VulnNotices
+        from godocent.features.editor.service import Editor
+        from godocent.features.upgrade.notices import ChangeNotices
 
         return Editor(self.loader, [VulnNotices(self.vulndb).notices, ChangeNotices().notices])
 
     @cached_property
     def module_files(self) -> ModuleFiles:
-        from godocent.editor.modfile import ModuleFiles
+        from godocent.features.editor.modfile import ModuleFiles
 
         return ModuleFiles(self.loader, self.vulndb)
 
     @cached_property
     def search(self) -> SymbolSearch:
-        from godocent.search.service import SymbolSearch
+        from godocent.features.search.service import SymbolSearch
 
         return SymbolSearch(self.loader, self.requests)
 
     @cached_property
     def package_search(self) -> PackageFinder:
-        from godocent.search.packages import PackageFinder
+        from godocent.features.search.packages import PackageFinder
 
         return PackageFinder(self.loader, self.pkgsite)
 
     @cached_property
     def sync(self) -> Sync:
-        from godocent.sync.service import Sync
+        from godocent.features.sync.service import Sync
 
         return Sync(self.loader, self.search, self.package_search, self.guides, self.vulndb)
 
     @cached_property
     def upgrades(self) -> Upgrades:
-        from godocent.apidiff.service import Upgrades
+        from godocent.features.upgrade.service import Upgrades
 
         return Upgrades(self.loader)
 
     @cached_property
     def review(self) -> Review:
-        from godocent.review.service import Review
+        from godocent.features.check.service import Review
 
         return Review(self.loader, self.vulndb)
 
     @cached_property
     def upkeep(self) -> Upkeep:
-        from godocent.upkeep.service import Upkeep
+        from godocent.features.cache.service import Upkeep
 
         return Upkeep(self.loader)
 
     @cached_property
     def guides(self) -> Guides:
-        from godocent.guides.service import Guides
+        from godocent.features.guides.service import Guides
 
         return Guides(self.settings, self.locator, self.loads)
 

@@ -22,10 +22,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from godocent.budget import Budget
-from godocent.config import Settings
+from godocent.base.budget import Budget
+from godocent.base.settings import Settings
+from godocent.golang.modules import paths, semver
 from godocent.library import Library
-from godocent.modules import paths, semver
 from support.gotool import MACHINE_ENV, real_modules, run_go
 from support.world import SERVICES_OFF
 

@@ -14,7 +14,7 @@ import time
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.library import Library
 from support import corruption
 

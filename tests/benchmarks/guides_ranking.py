@@ -18,9 +18,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from godocent.budget import Budget, Loads
-from godocent.config import Settings
-from godocent.guides.service import Guides
+from godocent.base.budget import Budget, Loads
+from godocent.base.settings import Settings
+from godocent.features.guides.service import Guides
 
 ROUNDS = 5
 

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 import time
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from support.gotool import real_modules, run_go
 from support.locating import Asker
 from support.world import World

@@ -12,14 +12,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from godocent.budget import Budget
-from godocent.errors import GodocentError
-from godocent.model.declarations import is_exported
+from godocent.base.budget import Budget
+from godocent.base.errors import GodocentError
+from godocent.base.model.declarations import is_exported
+from godocent.golang.syntax.declarations import read_piece
+from godocent.golang.syntax.examples import read_examples
 from godocent.sources.http import Http
+from godocent.sources.http_cache import Replies
 from godocent.sources.pkgsite import Pkgsite
-from godocent.sources.replies import Replies
-from godocent.syntax.declarations import read_piece
-from godocent.syntax.examples import read_examples
 from support.gotool import MACHINE_ENV, go_env, run_go
 from support.pkgsite import RealPkgsite
 from support.world import World

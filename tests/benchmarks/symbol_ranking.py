@@ -20,7 +20,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.library import Library
 from support.gotool import real_modules
 from support.world import World

@@ -16,9 +16,9 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 from symbol_ranking import QUERIES, read_cases, searcher
 
-from godocent.budget import Budget
-from godocent.search import ranking, weights
-from godocent.search.query import parse
+from godocent.base.budget import Budget
+from godocent.features.search import ranking, weights
+from godocent.features.search.query import parse
 
 RESTRAINT = 0.04  # Against large weights, which would fit these queries and no others.
 FOLDS = 5

@@ -14,10 +14,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from godocent.budget import Budget
-from godocent.config import Settings
+from godocent.base.budget import Budget
+from godocent.base.settings import Settings
+from godocent.golang.modules import paths
 from godocent.library import Library
-from godocent.modules import paths
 from support.gotool import MACHINE_ENV, real_modules, run_go
 from support.upgrading import rejected_after_upgrade
 from support.world import SERVICES_OFF

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from godocent.budget import Budget
-from godocent.model.editing import Cursor
+from godocent.base.budget import Budget
+from godocent.base.model.editing import Cursor
 from godocent.render import hover
 from support.probe import Probe
 from support.world import World

@@ -2,7 +2,7 @@
 
 import pytest
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.render import hover
 from support.probe import Probe
 from support.world import World

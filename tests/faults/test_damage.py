@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from godocent import errors
-from godocent.budget import Budget
-from godocent.upkeep import pruning
+from godocent.base import errors
+from godocent.base.budget import Budget
+from godocent.features.cache import pruning
 from support.caches import CLOSE_DOC, KV, OPEN_DOC, doc, files_in, opened, shop
 from support.clients import call, lsp_client, mcp_client, run_cli
 

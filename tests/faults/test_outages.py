@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from support.caches import CLOSE_DOC, KV, OPEN_DOC, doc, opened, publish_bulky, shop, zips
 from support.clients import call, mcp_client, run_cli
 

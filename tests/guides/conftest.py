@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from godocent.budget import Budget, Loads
-from godocent.guides.service import Guides
+from godocent.base.budget import Budget, Loads
+from godocent.features.guides.service import Guides
 
 
 class Site:

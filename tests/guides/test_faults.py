@@ -7,14 +7,14 @@ import sys
 
 import pytest
 
-from godocent.budget import Budget
-from godocent.guides import indexer
+from godocent.base.budget import Budget
+from godocent.features.guides import indexer
 
 PAGES = "".join(f"-- p{n}.md --\n# Page {n}\nword{n} and more.\n" for n in range(150))
 SEARCH = """
-from godocent.budget import Budget, Loads
-from godocent.config import Settings
-from godocent.guides.service import Guides
+from godocent.base.budget import Budget, Loads
+from godocent.base.settings import Settings
+from godocent.features.guides.service import Guides
 found = Guides(Settings.load(), None, Loads()).search(None, "word7", Budget(), "docs")
 print(found.pages, found.hits[0].page.slug)
 """

@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import InvalidInput, NotFound, ParseError
-from godocent.guides import index
-from godocent.guides.files import guide_slugs
+from godocent.base.budget import Budget
+from godocent.base.errors import InvalidInput, NotFound, ParseError
+from godocent.features.guides import index
+from godocent.features.guides.files import guide_slugs
 from godocent.sources.trees import DirTree
 
 PAGES = """

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import InvalidInput, NetworkError, NotFound, Timeout
+from godocent.base.budget import Budget
+from godocent.base.errors import InvalidInput, NetworkError, NotFound, Timeout
 from godocent.sources import git_checkouts
 
 MIT = "Permission is hereby granted, free of charge,\nto any person"

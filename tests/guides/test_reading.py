@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from godocent.errors import InvalidInput, ParseError
-from godocent.guides import layout
-from godocent.guides.apitable import table_rows
-from godocent.guides.page import MAX_PAGE_BYTES, markdown_of, plain_text, read_page
+from godocent.base.errors import InvalidInput, ParseError
+from godocent.features.guides import layout
+from godocent.features.guides.page import MAX_PAGE_BYTES, markdown_of, plain_text, read_page
+from godocent.features.guides.tailwind.apitable import table_rows
 
 DOCUSAURUS = """\
 ---

@@ -1,8 +1,8 @@
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import Cancelled, InvalidInput
-from godocent.guides.terms import stem
+from godocent.base.budget import Budget
+from godocent.base.errors import Cancelled, InvalidInput
+from godocent.features.guides.terms import stem
 
 FILLER = "The daemon reads its settings when it starts. " * 20
 

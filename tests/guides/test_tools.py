@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.library import Library
 from godocent.mcp.server import build_server
 from mcp import Client
@@ -167,7 +167,7 @@ def test_module_indexed_ahead_is_not_read_again(world, monkeypatch):
     library = Library(made.settings)
     project = library.project(made.path())
     assert library.guides.index_module(library.locator.module(project, KV, Budget()), Budget()) == 2
-    monkeypatch.setattr("godocent.guides.indexer.build_segment", None)
+    monkeypatch.setattr("godocent.features.guides.indexer.build_segment", None)
     found = Library(made.settings).guides.search(project, "thaw", Budget(), KV)
     assert [hit.heading for hit in found.hits] == ["Restoring"]
 

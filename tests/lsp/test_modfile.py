@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lsprotocol import types
 
-from godocent.editor.modlines import ModuleText, version_slot
+from godocent.features.editor.modlines import ModuleText, version_slot
 from support.clients import lsp_client
 from support.services import VulnDatabase, hang
 

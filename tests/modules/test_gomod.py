@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from godocent.modules import gomod
+from godocent.golang.modules import gomod
 
 FULL = """\
 // Deprecated: use example.com/new.

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from godocent.errors import InvalidInput
-from godocent.modules import paths, releases, semver, sums, transparency
+from godocent.base.errors import InvalidInput
+from godocent.golang.modules import paths, releases, semver, sums, transparency
 from godocent.sources import catalog
 
 ASCENDING = [

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from godocent.golang.syntax.comments import parse
 from godocent.render import escape
 from godocent.render.comment import markdown, text
-from godocent.syntax.comments import parse
 
 READER = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 READER.validateLink = lambda url: True

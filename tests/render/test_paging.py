@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from godocent.errors import InvalidInput
+from godocent.base.errors import InvalidInput
 from godocent.render.paging import paged, to_json
 
 prose = st.builds(lambda text, n: text * n, st.text('ab \n"\\é', max_size=12), st.integers(0, 300))

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from godocent.budget import Budget
-from godocent.errors import InvalidInput
-from godocent.search import index, service
+from godocent.base.budget import Budget
+from godocent.base.errors import InvalidInput
+from godocent.features.search import index, service
 from support.caches import KV, SHOP, opened, shop
 from support.clients import run_cli
 from support.world import World

@@ -1,8 +1,8 @@
 import pytest
 
-from godocent.budget import Loads
+from godocent.base.budget import Loads
 from godocent.sources.http import Http
-from godocent.sources.replies import Replies
+from godocent.sources.http_cache import Replies
 
 
 @pytest.fixture

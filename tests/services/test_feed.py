@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import NetworkError, ParseError, Unavailable
+from godocent.base.budget import Budget
+from godocent.base.errors import NetworkError, ParseError, Unavailable
 from godocent.sources.feed import Feed
 from godocent.sources.http import Http
 from support.services import ModuleIndex, status

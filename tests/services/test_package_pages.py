@@ -5,13 +5,13 @@ from pathlib import Path
 import httpx
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import InvalidInput, NetworkError, NotFound, ParseError, Unavailable
+from godocent.base.budget import Budget
+from godocent.base.errors import InvalidInput, NetworkError, NotFound, ParseError, Unavailable
+from godocent.golang.syntax.comments import parse
+from godocent.golang.syntax.declarations import read_piece
+from godocent.golang.syntax.examples import read_examples
+from godocent.golang.syntax.outline import read_header
 from godocent.sources.pkgsite import Pkgsite
-from godocent.syntax.comments import parse
-from godocent.syntax.declarations import read_piece
-from godocent.syntax.examples import read_examples
-from godocent.syntax.outline import read_header
 from support.gotool import go_env
 from support.pkgsite import RealPkgsite
 from support.world import World, split_txtar

@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import InvalidInput, NetworkError, ParseError, Timeout, Unavailable
-from godocent.model.packages import FoundPackage
-from godocent.sources.pacing import Pace
+from godocent.base.budget import Budget
+from godocent.base.errors import InvalidInput, NetworkError, ParseError, Timeout, Unavailable
+from godocent.base.model.packages import FoundPackage
 from godocent.sources.pkgsite import Pkgsite
+from godocent.sources.rate_limit import Pace
 from support.services import SearchApi, hang, status
 
 

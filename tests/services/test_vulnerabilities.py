@@ -1,8 +1,8 @@
 import pytest
 
-from godocent.budget import Budget
-from godocent.errors import Pending
-from godocent.model.vulns import Vuln, VulnImport, VulnReport
+from godocent.base.budget import Budget
+from godocent.base.errors import Pending
+from godocent.base.model.vulns import Vuln, VulnImport, VulnReport
 from godocent.sources.vulndb import VulnDb
 from support.services import VulnDatabase, hang, status
 

@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from godocent import errors
+from godocent.base import errors
 from support.gotool import run_go
 from support.locating import Asker, app, release
 

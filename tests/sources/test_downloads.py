@@ -10,8 +10,8 @@ import zipfile
 
 import pytest
 
-from godocent import errors
-from godocent.budget import Budget
+from godocent.base import errors
+from godocent.base.budget import Budget
 from godocent.sources import modzip, trees
 from support.locating import Asker, app, eventually, release, text_of
 
@@ -23,11 +23,11 @@ PINNED = (
 )
 ASK = f"""
 import os, sys
-from godocent.budget import Budget, Loads
-from godocent.config import Settings
-from godocent.errors import GodocentError
-from godocent.locator import Locator
-from godocent.workspace import Workspace
+from godocent.base.budget import Budget, Loads
+from godocent.base.settings import Settings
+from godocent.base.errors import GodocentError
+from godocent.project.locator import Locator
+from godocent.project.workspace import Workspace
 workspace = Workspace(Settings.load())
 locator = Locator(workspace.settings, workspace, Loads())
 try:

@@ -11,10 +11,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from godocent.budget import Budget
-from godocent.errors import Cancelled, InvalidInput, NetworkError, Timeout
+from godocent.base.budget import Budget
+from godocent.base.errors import Cancelled, InvalidInput, NetworkError, Timeout
 from godocent.sources.http import Http
-from godocent.sources.replies import Replies
+from godocent.sources.http_cache import Replies
 
 BASIC = "Basic " + base64.b64encode(b"me:s3cret").decode()
 

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from godocent import config
-from godocent.config import Settings
-from godocent.errors import InvalidInput
+from godocent.base import settings as config
+from godocent.base.errors import InvalidInput
+from godocent.base.settings import Settings
 from godocent.sources.http import file_url_path
 from godocent.sources.proxy import parse_list
 

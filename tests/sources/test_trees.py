@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from godocent.errors import InvalidInput, NotFound
+from godocent.base.errors import InvalidInput, NotFound
 from godocent.sources import trees
 from godocent.sources.trees import DirTree, ZipTree
 

@@ -6,7 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.library import Library
 from support.clients import GODOCENT
 
@@ -109,7 +109,7 @@ def publish_wide(w, files):
 @contextmanager
 def opened(w, **env):
     """A Library with nothing in memory, as a new process has it."""
-    from godocent.config import Settings
+    from godocent.base.settings import Settings
     from godocent.sources import trees
 
     trees._archives.clear()

@@ -47,8 +47,9 @@ async def call(client, tool, **arguments):
 class Editor:
     """pytest-lsp's client, as `client`, with short ways to ask about a world's files."""
 
-    def __init__(self, client, world):
+    def __init__(self, client, world, capabilities=None):
         self.client = client
+        self.capabilities = capabilities
         self.world = world
         self.texts = {}
         self._versions = 0
@@ -107,14 +108,14 @@ async def lsp_client(world, *arguments, capabilities=None, options=None):
     client = pytest_lsp.make_test_lsp_client()
     await client.start_io(*GODOCENT, "lsp", *arguments, env=world.env, cwd=world.root)
     try:
-        await client.initialize_session(
+        started = await client.initialize_session(
             types.InitializeParams(
                 capabilities=capabilities or pytest_lsp.client_capabilities("visual-studio-code"),
                 workspace_folders=[types.WorkspaceFolder(world.root.as_uri(), "app")],
                 initialization_options=options,
             )
         )
-        yield Editor(client, world)
+        yield Editor(client, world, started.capabilities)
     finally:
         await asyncio.wait_for(client.shutdown_session(), 30)
         await client.stop()

@@ -4,12 +4,12 @@ import os
 import random
 from typing import NamedTuple
 
-from godocent.budget import Budget
-from godocent.resolve.uses import nodes, operand_of
-from godocent.review.selection import select
-from godocent.syntax.constraints import file_context
-from godocent.syntax.outline import outline
-from godocent.syntax.parser import parse
+from godocent.base.budget import Budget
+from godocent.features.check.selection import select
+from godocent.golang.syntax.constraints import file_context
+from godocent.golang.syntax.outline import outline
+from godocent.golang.syntax.parser import parse
+from godocent.golang.types.uses import nodes, operand_of
 
 MEMBERS = """
 (selector_expression field: (field_identifier) @name)

@@ -2,9 +2,9 @@
 
 import time
 
-from godocent.budget import Budget, Loads
-from godocent.locator import Locator
-from godocent.workspace import Workspace
+from godocent.base.budget import Budget, Loads
+from godocent.project.locator import Locator
+from godocent.project.workspace import Workspace
 
 
 class Asker:

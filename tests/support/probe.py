@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.editing import Cursor
 from godocent.library import Library
-from godocent.model.editing import Cursor
 from godocent.render import hover, results
 
 

@@ -9,7 +9,7 @@ import textwrap
 import zipfile
 from pathlib import Path
 
-from godocent.config import Settings
+from godocent.base.settings import Settings
 from support.gotool import MACHINE_ENV, go_env, run_go
 from support.loopback import Loopback
 

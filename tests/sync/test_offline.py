@@ -5,14 +5,14 @@ import time
 
 import pytest
 
-from godocent import errors
-from godocent.budget import Budget
-from godocent.config import host_platform
-from godocent.modules import paths
-from godocent.sync import service
-from godocent.sync.popular import POPULAR
-from godocent.sync.tasks import WORKERS
-from godocent.upkeep import layout, pruning
+from godocent.base import errors
+from godocent.base.budget import Budget
+from godocent.base.settings import host_platform
+from godocent.features.cache import layout, pruning
+from godocent.features.sync import service
+from godocent.features.sync.popular import POPULAR
+from godocent.features.sync.tasks import WORKERS
+from godocent.golang.modules import paths
 from support.caches import CLOSE_DOC, KV, OPEN_DOC, doc, files_in, opened, publish_bulky, shop, zips
 from support.clients import call, lsp_client, mcp_client, run_cli
 from support.services import VulnDatabase, status

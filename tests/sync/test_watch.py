@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from support.caches import KV, opened, shop, start, wait_until
 from support.clients import call, mcp_client, run_cli
 from support.services import ModuleIndex, status

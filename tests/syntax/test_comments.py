@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from godocent.model.comment import Code, DocLink, Heading, Item, Link, List, Paragraph
-from godocent.syntax.comments import deprecation, link_at, parse, synopsis
+from godocent.base.model.comment import Code, DocLink, Heading, Item, Link, List, Paragraph
+from godocent.golang.syntax.comments import deprecation, link_at, parse, synopsis
 
 
 class Scope:

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from godocent.model.origin import BuildContext
-from godocent.syntax.constraints import builds, describe, file_context, header_constraint
+from godocent.base.model.origin import BuildContext
+from godocent.golang.syntax.constraints import builds, describe, file_context, header_constraint
 from support.gotool import MACHINE_ENV, go_env, run_go
 
 LINUX = BuildContext("linux", "amd64", cgo=False, go_minor=26)

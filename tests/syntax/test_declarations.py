@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from godocent.model.declarations import ANY_NAME
-from godocent.syntax.declarations import read_piece
-from godocent.syntax.outline import outline, read_header
+from godocent.base.model.declarations import ANY_NAME
+from godocent.golang.syntax.declarations import read_piece
+from godocent.golang.syntax.outline import outline, read_header
 
 
 def declared(text):

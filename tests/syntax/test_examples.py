@@ -1,8 +1,8 @@
 import pytest
 
-from godocent.model.example import Example
-from godocent.syntax.example_names import example_names, split_name
-from godocent.syntax.examples import read_examples
+from godocent.base.model.example import Example
+from godocent.golang.syntax.example_names import example_names, split_name
+from godocent.golang.syntax.examples import read_examples
 
 SOURCE = b"""package press_test
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from godocent import errors
-from godocent.budget import Budget
-from godocent.model.origin import ModuleSource, Origin, PackageSource
+from godocent.base import errors
+from godocent.base.budget import Budget
+from godocent.base.model.origin import ModuleSource, Origin, PackageSource
 from godocent.sources.trees import DirTree
 from support.locating import Asker, app, go_mod, release, text_of
 

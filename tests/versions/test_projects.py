@@ -2,8 +2,8 @@
 
 import pytest
 
-from godocent import errors
-from godocent.workspace import Workspace
+from godocent.base import errors
+from godocent.project.workspace import Workspace
 from support.locating import Asker, app, file_of, go_mod, release, text_of
 
 A, B = "example.com/a", "example.com/b"

@@ -1,7 +1,7 @@
 import pytest
 
-from godocent import errors
-from godocent.config import host_platform
+from godocent.base import errors
+from godocent.base.settings import host_platform
 from support.gotool import go_env
 from support.locating import Asker, app, text_of
 

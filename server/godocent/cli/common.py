@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from godocent.budget import Budget, Progress
+from godocent.base.budget import Budget, Progress
 from godocent.library import Library
 from godocent.render.paging import DEFAULT_MAX_CHARS, paged, to_json
 from godocent.render.terminal import Screen

@@ -7,11 +7,11 @@ from functools import partial
 
 import click
 
+from godocent.base.errors import GodocentError
+from godocent.base.model.guides import MAX_RESULTS, USUAL_RESULTS
 from godocent.cli.common import Query, print_screen, query_command
-from godocent.errors import GodocentError
-from godocent.guides.presets import PRESETS
-from godocent.guides.service import Guides
-from godocent.model.guides import MAX_RESULTS, USUAL_RESULTS
+from godocent.features.guides.presets import PRESETS
+from godocent.features.guides.service import Guides
 from godocent.render import guides as render
 from godocent.render.escape import printable
 

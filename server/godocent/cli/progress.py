@@ -9,7 +9,7 @@ from rich.filesize import decimal
 from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as Display
 
-from godocent.budget import Progress
+from godocent.base.budget import Progress
 from godocent.render.escape import printable
 
 

@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from godocent import __version__
-from godocent.errors import GodocentError
+from godocent.base.errors import GodocentError
 
 # Each command's name, in the order of the help, and the module of this package that defines it.
 COMMANDS = {
@@ -17,12 +17,12 @@ COMMANDS = {
     "search": "search",
     "versions": "doc",
     "diff": "diff",
-    "check": "review",
-    "deps": "review",
+    "check": "check",
+    "deps": "check",
     "guides": "guides",
     "sync": "sync",
-    "cache": "upkeep",
-    "doctor": "upkeep",
+    "cache": "cache",
+    "doctor": "cache",
     "lsp": "servers",
     "mcp": "servers",
 }

@@ -6,8 +6,8 @@ import sys
 
 import click
 
+from godocent.base.model.search import MAX_RESULTS, USUAL_RESULTS
 from godocent.cli.common import Query, query_command
-from godocent.model.search import MAX_RESULTS, USUAL_RESULTS
 from godocent.render import search as render
 
 

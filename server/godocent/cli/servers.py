@@ -13,7 +13,7 @@ from importlib import import_module
 
 import click
 
-from godocent.errors import GodocentError
+from godocent.base.errors import GodocentError
 from godocent.library import Library
 
 DEFAULT_PORT = 7436
@@ -83,7 +83,7 @@ async def _beside(library: Library, presets: list[str], port: int) -> None:
 
 @contextmanager
 def _serving() -> Iterator[Library]:
-    from godocent.bridge import prepare_process
+    from godocent.workers import prepare_process
 
     library = Library()
     prepare_process(library.settings.log_level)

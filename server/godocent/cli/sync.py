@@ -7,12 +7,12 @@ from contextlib import suppress
 
 import click
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.packages import Release
+from godocent.cli.cache import json_option, print_result, project_option
 from godocent.cli.common import Query
-from godocent.cli.upkeep import json_option, print_result, project_option
-from godocent.model.packages import Release
+from godocent.render.cache import show_synced
 from godocent.render.escape import printable
-from godocent.render.upkeep import show_synced
 
 FAILED = 3
 INTERRUPTED = 130

@@ -9,7 +9,7 @@ from itertools import accumulate
 from lsprotocol import types
 from pygls import uris
 
-from godocent.model.editing import Cursor
+from godocent.base.model.editing import Cursor
 
 _BOM = "\ufeff"
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pygls.exceptions import JsonRpcException
 
-from godocent.budget import Budget
-from godocent.modules import gomod, semver
+from godocent.base.budget import Budget
+from godocent.golang.modules import gomod, semver
 
 if TYPE_CHECKING:
     from godocent.lsp.server import Server

@@ -10,7 +10,7 @@ from itertools import count
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from godocent.budget import Progress
+from godocent.base.budget import Progress
 
 SECONDS_BETWEEN_REPORTS = 0.1
 

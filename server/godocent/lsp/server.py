@@ -14,15 +14,15 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from godocent import __version__
-from godocent.bridge import Workers
-from godocent.budget import Budget
-from godocent.errors import GodocentError
+from godocent.base.budget import Budget
+from godocent.base.errors import GodocentError
 from godocent.library import Library
 from godocent.lsp.documents import Document, encoded, path_of
 from godocent.lsp.latest import LatestVersions
 from godocent.lsp.progress import ProgressItems
+from godocent.project.workspace import Project
 from godocent.render.pages import Page
-from godocent.workspace import Project
+from godocent.workers import Workers
 
 log = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from godocent.errors import NetworkError, StorageError
-from godocent.files import write_atomically
+from godocent.base.errors import NetworkError, StorageError
+from godocent.base.files import write_atomically
 from godocent.library import Library
 from godocent.mcp.server import build_server
 

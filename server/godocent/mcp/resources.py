@@ -12,11 +12,11 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ResourceUpdated
 from mcp.shared.exceptions import MCPError
 
-from godocent.bridge import Workers
-from godocent.budget import Budget
-from godocent.errors import GodocentError, InvalidInput, NotFound
+from godocent.base.budget import Budget
+from godocent.base.errors import GodocentError, InvalidInput, NotFound
 from godocent.library import Library
 from godocent.render import links, pages
+from godocent.workers import Workers
 
 T = TypeVar("T")
 Context = ServerRequestContext[Any]

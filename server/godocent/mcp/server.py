@@ -14,15 +14,15 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from godocent import __version__
-from godocent.bridge import Workers
-from godocent.budget import Budget, Progress
-from godocent.errors import GodocentError, InvalidInput
+from godocent.base.budget import Budget, Progress
+from godocent.base.errors import GodocentError, InvalidInput
 from godocent.library import Library
 from godocent.mcp.resources import Resources
 from godocent.mcp.tool import Arguments, Call, Tool, schema_of
-from godocent.mcp.tools import diff, docs, guides, review, search
+from godocent.mcp.tools import check, diff, docs, guides, search
 from godocent.render.paging import paged, to_json
 from godocent.render.recent import rendered
+from godocent.workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ Context = ServerRequestContext[Any]
 
 def build_server(library: Library, presets: Sequence[str] = ()) -> Server[Any]:
     """`presets` names the guide presets that get tools of their own."""
-    general = [tool for subject in (docs, search, diff, review, guides) for tool in subject.TOOLS]
+    general = [tool for subject in (docs, search, diff, check, guides) for tool in subject.TOOLS]
     workers = Workers(library.requests)
     tools = Tools(library, workers, [*general, *guides.preset_tools(library, presets)])
     resources = Resources(library, workers)

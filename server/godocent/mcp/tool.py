@@ -8,10 +8,10 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.library import Library
+from godocent.project.workspace import Project
 from godocent.render.paging import DEFAULT_MAX_CHARS
-from godocent.workspace import Project
 
 A = TypeVar("A")
 

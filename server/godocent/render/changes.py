@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from godocent.model.changes import Change, Impact, Preview, Site
+from godocent.base.model.changes import Change, Impact, Preview, Site
 from godocent.render import origins
+from godocent.render.check import counted
 from godocent.render.results import Result
-from godocent.render.review import counted
 
 MAX_UNRESOLVED = 20
 _CONTEXT_LINES = 1

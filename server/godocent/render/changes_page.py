@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from godocent.model.changes import Change, Impact, Preview, Site
-from godocent.model.declarations import Position, is_exported
-from godocent.model.docs import Location
+from godocent.base.model.changes import Change, Impact, Preview, Site
+from godocent.base.model.declarations import Position, is_exported
+from godocent.base.model.docs import Location
 from godocent.render import changes as wording
 from godocent.render import links
 from godocent.render.escape import code_span, fence, inline, link

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textwrap import fill, indent
 
-from godocent.model.changes import Change, Preview
+from godocent.base.model.changes import Change, Preview
 from godocent.render import changes as wording
 from godocent.render.terminal import INDENT, Screen
 

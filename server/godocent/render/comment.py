@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from godocent.model.comment import Block, Code, DocLink, Heading, Inline, Link, List, Paragraph
+from godocent.base.model.comment import Block, Code, DocLink, Heading, Inline, Link, List, Paragraph
 from godocent.render import escape
 
 Linker = Callable[[DocLink], str | None]

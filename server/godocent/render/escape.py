@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from godocent.syntax.lexical import compiled
+from godocent.golang.syntax.lexical import compiled
 
 # Stands for finished Markdown inside text that is being escaped. `printable` never lets it by.
 SLOT = "\0"

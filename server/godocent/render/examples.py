@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from godocent.model.docs import ExampleDoc
-from godocent.model.example import Example
+from godocent.base.model.docs import ExampleDoc
+from godocent.base.model.example import Example
 
 
 def example_title(doc: ExampleDoc) -> str:

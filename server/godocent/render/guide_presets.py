@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from godocent.guides.presets import Preset
-from godocent.model.guides import (
+from godocent.base.model.guides import (
     Guide,
     GuideHit,
     GuideSearch,
@@ -14,6 +13,7 @@ from godocent.model.guides import (
     PageSummary,
     Problem,
 )
+from godocent.features.guides.presets import Preset
 from godocent.render.escape import code_span
 
 SHORT_COMMIT = 7

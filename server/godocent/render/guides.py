@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from godocent.model.guides import Guide, GuideSearch, GuideSource, PageList, Problem, SourceList
+from godocent.base.model.guides import (
+    Guide,
+    GuideSearch,
+    GuideSource,
+    PageList,
+    Problem,
+    SourceList,
+)
 from godocent.render import origins
 from godocent.render.results import Result
 from godocent.render.terminal import INDENT, Screen

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from godocent.model.comment import DocLink
-from godocent.model.docs import ExampleDoc, PackageDoc, SymbolDoc
-from godocent.model.editing import Hover
-from godocent.model.origin import STD
+from godocent.base.model.comment import DocLink
+from godocent.base.model.docs import ExampleDoc, PackageDoc, SymbolDoc
+from godocent.base.model.editing import Hover
+from godocent.base.model.origin import STD
 from godocent.render import comment, origins
 from godocent.render.escape import code_span, fence, inline, link
 from godocent.render.examples import example_source

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 from urllib.parse import quote, unquote
 
-from godocent.model.docs import Location
+from godocent.base.model.docs import Location
 
 PREFIX = "godocent:/"
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from textwrap import shorten
 
-from godocent.model.modfile import ModuleHover, Release
-from godocent.model.review import Dependency
-from godocent.model.vulns import VulnReport
-from godocent.modules import releases
+from godocent.base.model.check import Dependency
+from godocent.base.model.modfile import ModuleHover, Release
+from godocent.base.model.vulns import VulnReport
+from godocent.features.check.vulnerabilities import described
+from godocent.golang.modules import releases
 from godocent.render import origins
 from godocent.render.escape import code_span, inline, link
-from godocent.review.exposure import described
 
 MAX_VULNS = 5
 MAX_TEXT_CHARS = 500

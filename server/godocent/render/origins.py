@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from godocent.model.declarations import is_exported
-from godocent.model.docs import PackageDoc, SymbolDoc
-from godocent.model.origin import STD, Origin
+from godocent.base.model.declarations import is_exported
+from godocent.base.model.docs import PackageDoc, SymbolDoc
+from godocent.base.model.origin import STD, Origin
 
 PUBLIC_SITE = "https://pkg.go.dev"
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from godocent.model.comment import Block, DocLink
-from godocent.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
-from godocent.model.guides import Guide
-from godocent.model.origin import Origin
+from godocent.base.model.comment import Block, DocLink
+from godocent.base.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
+from godocent.base.model.guides import Guide
+from godocent.base.model.origin import Origin
 from godocent.render import comment, links, origins, prose
 from godocent.render.escape import code_span, fence, inline, link
 from godocent.render.examples import example_title

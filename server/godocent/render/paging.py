@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from godocent.errors import InvalidInput
+from godocent.base.errors import InvalidInput
 
 DEFAULT_MAX_CHARS = 6000
 MAX_RESPONSE_CHARS = 50_000_000

@@ -6,7 +6,7 @@ import posixpath
 import re
 from urllib.parse import unquote
 
-from godocent.errors import GodocentError
+from godocent.base.errors import GodocentError
 from godocent.render import links
 from godocent.render.escape import fence
 
@@ -21,7 +21,7 @@ _PAGE_ENDINGS = (".md", ".mdx", ".markdown")
 
 def readme(text: str, source: str, folder: str) -> str:
     """Return a README with no HTML in it, and its headings below the page's own."""
-    from godocent.guides.page import markdown_of, read_page
+    from godocent.features.guides.page import markdown_of, read_page
 
     try:
         sections = read_page("README.md", text.encode()).sections

@@ -7,9 +7,16 @@ from typing import Any
 
 import msgspec
 
-from godocent.model.docs import Entry, ExampleDoc, PackageDoc, PackageExamples, SymbolDoc, Usage
-from godocent.model.modules import ModuleVersions
-from godocent.model.origin import Origin
+from godocent.base.model.docs import (
+    Entry,
+    ExampleDoc,
+    PackageDoc,
+    PackageExamples,
+    SymbolDoc,
+    Usage,
+)
+from godocent.base.model.modules import ModuleVersions
+from godocent.base.model.origin import Origin
 from godocent.render import comment
 from godocent.render.examples import example_title
 from godocent.render.origins import versioned

@@ -5,7 +5,7 @@ from __future__ import annotations
 from textwrap import fill
 from typing import Any
 
-from godocent.model.search import PackageHits, Skipped, SymbolHit, SymbolHits
+from godocent.base.model.search import PackageHits, Skipped, SymbolHit, SymbolHits
 from godocent.render import links, origins
 from godocent.render.results import Result
 from godocent.render.terminal import INDENT, Screen

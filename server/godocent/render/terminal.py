@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from godocent.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
-from godocent.model.modules import ModuleVersions
+from godocent.base.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
+from godocent.base.model.modules import ModuleVersions
 from godocent.render import comment, origins
 from godocent.render.escape import printable
 from godocent.render.examples import example_source, example_title

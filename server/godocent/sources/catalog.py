@@ -8,16 +8,16 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from godocent.budget import Budget
-from godocent.config import Settings, redact
-from godocent.errors import Cancelled, InvalidInput, NetworkError, NotFound, Pending, Timeout
-from godocent.files import text_of
-from godocent.modules import gomod, paths, semver
-from godocent.modules.selection import Node
-from godocent.modules.sums import Sums
+from godocent.base.budget import Budget
+from godocent.base.errors import Cancelled, InvalidInput, NetworkError, NotFound, Pending, Timeout
+from godocent.base.files import text_of
+from godocent.base.settings import Settings, redact
+from godocent.golang.modules import gomod, paths, semver
+from godocent.golang.modules.selection import Node
+from godocent.golang.modules.sums import Sums
 from godocent.sources.downloads import Downloads, parse_info
+from godocent.sources.http_cache import HttpCache, StoredReply
 from godocent.sources.proxy import not_module_data
-from godocent.sources.replies import Replies, StoredReply
 
 LATEST = "latest"
 
@@ -65,7 +65,7 @@ def _parse_list(module: str, body: bytes) -> tuple[str, ...]:
 
 
 class Catalog:
-    def __init__(self, settings: Settings, downloads: Downloads, replies: Replies) -> None:
+    def __init__(self, settings: Settings, downloads: Downloads, replies: HttpCache) -> None:
         self._settings = settings
         self._downloads = downloads
         self._proxy = downloads.proxy
@@ -158,7 +158,7 @@ class Catalog:
         return info.version
 
     def _ask(self, module: str, name: str, query: str, budget: Budget) -> StoredReply:
-        # Replies are filed by module, not by URL, so they outlive a change of GOPROXY.
+        # HttpCache are filed by module, not by URL, so they outlive a change of GOPROXY.
         key = f"{module}/{name}"
         if refusal := self._proxy.refusal(module, query):
             old = self._replies.stored(key, _GROUP)

@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import msgspec
 
-from godocent.budget import Budget
-from godocent.config import Settings, matches_prefix
-from godocent.errors import (
+from godocent.base.budget import Budget
+from godocent.base.errors import (
     ChecksumMismatch,
     GodocentError,
     NetworkError,
@@ -24,14 +23,15 @@ from godocent.errors import (
     Timeout,
     Unavailable,
 )
-from godocent.files import replacing
-from godocent.model.origin import Source
-from godocent.modules import gomod, releases, semver
-from godocent.modules.sums import GO_MOD, Sums, go_mod_h1
-from godocent.sources.attempts import Attempts, within
+from godocent.base.files import replacing
+from godocent.base.loads import Attempts, within
+from godocent.base.model.origin import Source
+from godocent.base.settings import Settings, matches_prefix
+from godocent.golang.modules import gomod, releases, semver
+from godocent.golang.modules.sums import GO_MOD, Sums, go_mod_h1
 from godocent.sources.http import Http, Reply
+from godocent.sources.modcache import Chores, GoModuleCache, ModuleCache, OwnModuleCache, Receipt
 from godocent.sources.proxy import Proxy, not_module_data
-from godocent.sources.shelves import Chores, GoShelf, OwnShelf, Receipt, Shelf
 from godocent.sources.trees import DirTree, ZipTree, zip_faults
 
 if TYPE_CHECKING:
@@ -64,8 +64,8 @@ class Info(msgspec.Struct, rename="pascal"):
 class Downloads:
     def __init__(self, settings: Settings, http: Http, attempts: Attempts) -> None:
         self.proxy = Proxy(settings, http)
-        self.go = GoShelf(settings.go.modcache)
-        self.own = OwnShelf(settings.cache_dir)
+        self.go = GoModuleCache(settings.go.modcache)
+        self.own = OwnModuleCache(settings.cache_dir)
         self.chores = Chores()
         self._settings = settings
         self._http = http
@@ -208,7 +208,7 @@ class Downloads:
             root = os.path.join(root, "src")
         return Copy(DirTree(root, f"{module}@{version} {h1}"), "modcache")
 
-    def _copy(self, shelf: OwnShelf, module: str, version: str, receipt: Receipt) -> Copy:
+    def _copy(self, shelf: OwnModuleCache, module: str, version: str, receipt: Receipt) -> Copy:
         archive, root = shelf.file(module, version, "zip"), shelf.root(module, version)
         prefix = f"{module}@{version}/"
         if module == releases.TOOLCHAIN_MODULE:
@@ -263,7 +263,7 @@ class Downloads:
         module: str,
         version: str,
         expected: tuple[str, ...],
-        local: Sequence[Shelf],
+        local: Sequence[ModuleCache],
         file: BinaryIO,
         budget: Budget,
     ) -> tuple[str, bool]:
@@ -359,7 +359,7 @@ class Downloads:
 
     def _verify_late(
         self,
-        shelf: OwnShelf,
+        shelf: OwnModuleCache,
         module: str,
         version: str,
         receipt: Receipt,

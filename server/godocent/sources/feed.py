@@ -10,11 +10,11 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from godocent.budget import Budget
-from godocent.config import Settings, redact
-from godocent.errors import NetworkError, ParseError, StorageError, Unavailable
-from godocent.files import write_atomically
-from godocent.model.packages import Release
+from godocent.base.budget import Budget
+from godocent.base.errors import NetworkError, ParseError, StorageError, Unavailable
+from godocent.base.files import write_atomically
+from godocent.base.model.packages import Release
+from godocent.base.settings import Settings, redact
 from godocent.sources.http import Http
 
 PAGE_SIZE = 2000  # The most that the index gives.

@@ -7,8 +7,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from godocent.config import redact
-from godocent.errors import (
+from godocent.base.errors import (
     GodocentError,
     NetworkError,
     NotFound,
@@ -16,6 +15,7 @@ from godocent.errors import (
     Timeout,
     Unavailable,
 )
+from godocent.base.settings import redact
 
 # These would point git at the repository of whoever started us, such as a hook.
 INHERITED = re.compile(

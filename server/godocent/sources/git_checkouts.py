@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from godocent.budget import Budget, Loads, Progress
-from godocent.config import Settings, redact
-from godocent.errors import GodocentError, InvalidInput, NotFound, Pending, StorageError
-from godocent.files import PARTIAL_SUFFIX, write_atomically
+from godocent.base.budget import Budget, Loads, Progress
+from godocent.base.errors import GodocentError, InvalidInput, NotFound, Pending, StorageError
+from godocent.base.files import PARTIAL_SUFFIX, write_atomically
+from godocent.base.settings import Settings, redact
 from godocent.sources.git import Git
 
 FRESH_SECONDS = 24 * 3600

@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from godocent.config import GoSettings, goroot_version
-from godocent.errors import NotFound
-from godocent.files import text_of
+from godocent.base.errors import NotFound
+from godocent.base.files import text_of
+from godocent.base.settings import GoSettings, goroot_version
 from godocent.sources.trees import DirTree, read_file
 
 _REGISTER_ABI = ("amd64", "arm64", "loong64", "ppc64", "ppc64le", "riscv64", "s390x")

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from godocent import __version__
-from godocent.budget import POLL_SECONDS, Budget, Progress
-from godocent.config import Settings, redact
-from godocent.errors import InvalidInput, NetworkError, StorageError, Timeout
+from godocent.base.budget import POLL_SECONDS, Budget, Progress
+from godocent.base.errors import InvalidInput, NetworkError, StorageError, Timeout
+from godocent.base.settings import Settings, redact
 
 if TYPE_CHECKING:
     import httpx

@@ -7,8 +7,8 @@ import struct
 import zipfile
 from hashlib import sha256
 
-from godocent.errors import InvalidInput, ParseError
-from godocent.modules import gomod, paths, sums
+from godocent.base.errors import InvalidInput, ParseError
+from godocent.golang.modules import gomod, paths, sums
 
 MAX_BYTES = 500 * 2**20  # Packed, and also unpacked.
 MAX_ENTRIES = 100_000

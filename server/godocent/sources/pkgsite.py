@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING
 import msgspec
 from cachetools import LRUCache
 
-from godocent.budget import Budget
-from godocent.config import Settings, redact
-from godocent.errors import InvalidInput, NetworkError, NotFound, ParseError, Unavailable
-from godocent.files import write_atomically
-from godocent.model.origin import STD, ModuleSource, Origin, PackageSource
-from godocent.model.packages import FoundPackage, PackageSearch
-from godocent.modules.paths import check_import_path, import_path_fault
-from godocent.modules.vulns import release_of_semver, semver_of_release
-from godocent.sources.pacing import Pace
+from godocent.base.budget import Budget
+from godocent.base.errors import InvalidInput, NetworkError, NotFound, ParseError, Unavailable
+from godocent.base.files import write_atomically
+from godocent.base.model.origin import STD, ModuleSource, Origin, PackageSource
+from godocent.base.model.packages import FoundPackage, PackageSearch
+from godocent.base.settings import Settings, redact
+from godocent.golang.modules.paths import check_import_path, import_path_fault
+from godocent.golang.modules.vulns import release_of_semver, semver_of_release
+from godocent.golang.syntax.comments import synopsis
+from godocent.sources.http_cache import HttpCache, StoredReply
 from godocent.sources.pkgsite_source import PageTree, package_name, page_files
-from godocent.sources.replies import Replies, StoredReply
-from godocent.syntax.comments import synopsis
+from godocent.sources.rate_limit import Pace
 
 if TYPE_CHECKING:
     from godocent.sources.pkgsite_page import Page
@@ -58,7 +58,7 @@ class _Hits(msgspec.Struct, rename="camel"):
 
 
 class Pkgsite:
-    def __init__(self, settings: Settings, replies: Replies) -> None:
+    def __init__(self, settings: Settings, replies: HttpCache) -> None:
         self._settings = settings
         self._replies = replies
         self._site = redact(settings.pkgsite_url or "").partition("://")[2]

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from godocent.errors import ParseError
+from godocent.base.errors import ParseError
 from godocent.sources.pkgsite_readme import readme_markdown
 
 _VERSION_IN_PATH = re.compile(r"@[^/]*")

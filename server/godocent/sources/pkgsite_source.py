@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from godocent.errors import NotFound, StorageError
-from godocent.files import write_atomically
-from godocent.model.origin import Listing
-from godocent.modules.paths import import_path_fault
+from godocent.base.errors import NotFound, StorageError
+from godocent.base.files import write_atomically
+from godocent.base.model.origin import Listing
+from godocent.golang.modules.paths import import_path_fault
+from godocent.golang.syntax.lexical import COMMENT, LITERAL
 from godocent.sources.trees import DirTree
-from godocent.syntax.lexical import COMMENT, LITERAL
 
 if TYPE_CHECKING:
     from godocent.sources.pkgsite_page import Declaration, Page, PageExample

@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from godocent.budget import Budget
-from godocent.config import Settings, matches_prefix, redact
-from godocent.errors import (
+from godocent.base.budget import Budget
+from godocent.base.errors import (
     Cancelled,
     GodocentError,
     InvalidInput,
@@ -18,9 +17,10 @@ from godocent.errors import (
     Timeout,
     Unavailable,
 )
-from godocent.modules import paths
+from godocent.base.settings import Settings, matches_prefix, redact
+from godocent.golang.modules import paths
 from godocent.sources.http import DEFAULT_LIMIT, Http, Offline, Reply, file_url_path
-from godocent.sources.replies import ABSENT
+from godocent.sources.http_cache import ABSENT
 
 
 class Server(NamedTuple):

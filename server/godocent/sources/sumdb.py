@@ -10,15 +10,15 @@ from functools import cached_property, partial
 
 from cachetools import LRUCache
 
-from godocent.budget import Budget
-from godocent.config import Settings, redact
-from godocent.errors import ChecksumMismatch, InvalidInput, NetworkError, NotFound, Timeout
-from godocent.files import text_of, write_atomically
-from godocent.modules import paths, transparency
-from godocent.modules.sums import Sums
+from godocent.base.budget import Budget
+from godocent.base.errors import ChecksumMismatch, InvalidInput, NetworkError, NotFound, Timeout
+from godocent.base.files import text_of, write_atomically
+from godocent.base.settings import Settings, redact
+from godocent.golang.modules import paths, transparency
+from godocent.golang.modules.sums import Sums
 from godocent.sources.http import Http
+from godocent.sources.http_cache import ABSENT
 from godocent.sources.proxy import not_module_data, parse_list, refused
-from godocent.sources.replies import ABSENT
 from godocent.sources.trees import read_file
 
 _KEY_FILE = "src/cmd/go/internal/modfetch/key.go"

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from cachetools import LRUCache
 
-from godocent.errors import InvalidInput, NotFound, StorageError
-from godocent.files import write_atomically
-from godocent.model.origin import Listing
+from godocent.base.errors import InvalidInput, NotFound, StorageError
+from godocent.base.files import write_atomically
+from godocent.base.model.origin import Listing
 
 if TYPE_CHECKING:
     import zipfile

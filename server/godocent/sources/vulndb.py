@@ -12,13 +12,13 @@ from typing import TypeVar
 import msgspec
 from cachetools import TTLCache
 
-from godocent.budget import Budget, Loads
-from godocent.config import Settings
-from godocent.errors import GodocentError, NetworkError, ParseError, Pending
-from godocent.model.origin import STD
-from godocent.model.vulns import VulnReport
-from godocent.modules.vulns import Advisory, database_coordinates, is_fixed, match
-from godocent.sources.replies import FOREVER, STALE_WAIT_SECONDS, Replies, StoredReply
+from godocent.base.budget import Budget, Loads
+from godocent.base.errors import GodocentError, NetworkError, ParseError, Pending
+from godocent.base.model.origin import STD
+from godocent.base.model.vulns import VulnReport
+from godocent.base.settings import Settings
+from godocent.golang.modules.vulns import Advisory, database_coordinates, is_fixed, match
+from godocent.sources.http_cache import FOREVER, STALE_WAIT_SECONDS, HttpCache, StoredReply
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class _Index(msgspec.Struct):
 
 
 class VulnDb:
-    def __init__(self, settings: Settings, replies: Replies, loads: Loads) -> None:
+    def __init__(self, settings: Settings, replies: HttpCache, loads: Loads) -> None:
         self._settings = settings
         self._replies = replies
         self._loads = loads

@@ -7,11 +7,11 @@ from typing import Any
 
 from lsprotocol import types
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.editing import Cursor
 from godocent.lsp.documents import Document
 from godocent.lsp.features import modfile
 from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
-from godocent.model.editing import Cursor
 from godocent.render import hover
 
 Kind = types.CompletionItemKind

@@ -10,11 +10,11 @@ from itertools import accumulate
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity as Severity
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.check import Check, Site
 from godocent.lsp.documents import Document
 from godocent.lsp.server import Server
-from godocent.model.review import Check, Site
-from godocent.workspace import Project
+from godocent.project.workspace import Project
 
 DEBOUNCE_SECONDS = 0.3
 # Not every editor watches files, and `go get` changes go.mod behind its back.

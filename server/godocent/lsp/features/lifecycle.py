@@ -12,7 +12,7 @@ from functools import partial
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.lsp.documents import Document, path_of
 from godocent.lsp.server import Server
 

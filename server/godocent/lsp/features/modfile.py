@@ -6,10 +6,10 @@ from functools import partial
 
 from lsprotocol import types
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.editing import Cursor
 from godocent.lsp.documents import Document, uri_of
 from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
-from godocent.model.editing import Cursor
 from godocent.render import origins
 
 LOOK_AHEAD_WAIT = 5.0

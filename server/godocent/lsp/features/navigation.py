@@ -6,11 +6,11 @@ from functools import partial
 
 from lsprotocol import types
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.editing import Cursor
 from godocent.lsp.documents import Document, uri_of
 from godocent.lsp.features import modfile
 from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
-from godocent.model.editing import Cursor
 from godocent.render import comment, hover
 
 DEFINITION_WAIT = 20.0

@@ -9,14 +9,14 @@ import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from godocent.budget import Budget
-from godocent.errors import NotFound
+from godocent.base.budget import Budget
+from godocent.base.errors import NotFound
+from godocent.base.model.editing import Cursor
 from godocent.lsp.documents import path_of
 from godocent.lsp.server import Server
-from godocent.model.editing import Cursor
+from godocent.project.workspace import Project
 from godocent.render import links, pages
 from godocent.render.pages import Page
-from godocent.workspace import Project
 
 A = TypeVar("A")
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
+from godocent.base.model.search import MAX_RESULTS, SymbolHits
 from godocent.lsp.features.pages import argument, project_at
 from godocent.lsp.server import Server
-from godocent.model.search import MAX_RESULTS, SymbolHits
 from godocent.render.search import picker_result
 
 PICKER_RESULTS = 30

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from godocent.budget import Budget
+from godocent.base.budget import Budget
 from godocent.lsp.server import Server
+from godocent.project.workspace import Project
 from godocent.render import links
 from godocent.render.pages import Page
-from godocent.workspace import Project
 
 
 def register(server: Server) -> None:

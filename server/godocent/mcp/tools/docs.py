@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from godocent.errors import Cancelled, GodocentError
+from godocent.base.errors import Cancelled, GodocentError
+from godocent.features.docs.targets import target_from
 from godocent.mcp.tool import Arguments, Call, Tool
-from godocent.reference.targets import target_from
 from godocent.render import results
 from godocent.render.recent import rendered
 

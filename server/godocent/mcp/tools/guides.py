@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from godocent.errors import NotFound
-from godocent.guides.errors import UnknownPage
-from godocent.guides.presets import Preset, presets_on
+from godocent.base.errors import NotFound
+from godocent.base.model.guides import MAX_RESULTS, USUAL_RESULTS
+from godocent.features.guides.errors import UnknownPage
+from godocent.features.guides.presets import Preset, presets_on
 from godocent.library import Library
 from godocent.mcp.tool import Arguments, Call, Tool
-from godocent.model.guides import MAX_RESULTS, USUAL_RESULTS
 from godocent.render import guide_presets, guides
 from godocent.render.escape import code_span
 

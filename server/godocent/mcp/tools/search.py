@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from godocent.base.model.search import MAX_RESULTS, USUAL_RESULTS
 from godocent.mcp.tool import Arguments, Call, Tool
-from godocent.model.search import MAX_RESULTS, USUAL_RESULTS
 from godocent.render.search import PackagesResult, SymbolsResult, packages_result, symbols_result
 
 Limit = Annotated[int, Meta(ge=1, le=MAX_RESULTS)]

@@ -1,0 +1,1 @@
+"""What every tier shares: the model, errors, settings, budgets and loads, and storage."""

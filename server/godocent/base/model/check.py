@@ -1,0 +1,89 @@
+"""What a check of code finds, and what is known about a project's dependencies."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from godocent.base.model.modules import BuildModule, Edge
+from godocent.base.model.origin import Origin
+from godocent.base.model.vulns import Vuln, VulnReport
+
+Kind = Literal["unknown", "deprecated", "too_new", "vulnerable"]
+KINDS: tuple[Kind, ...] = ("unknown", "deprecated", "too_new", "vulnerable")
+
+SNIPPET = "<snippet>"
+
+
+class Site(NamedTuple):
+    """A name in a file. Lines and columns count from 1, columns in bytes as Go's tools do."""
+
+    file: str  # An absolute path, or SNIPPET.
+    line: int
+    column: int
+    text: str
+
+
+class Finding(msgspec.Struct, frozen=True, kw_only=True):
+    kind: Kind
+    symbol: str  # An import path, "path.Name" or "path.Type.Member".
+    site: Site
+    message: str
+    origin: Origin | None = None  # The version that the symbol was looked for in.
+    nearest: tuple[str, ...] = ()
+    exists_in: str | None = None  # A newer version that has the symbol.
+    vuln: Vuln | None = None
+
+
+class Unrequired(NamedTuple):
+    """An import that no module in go.mod provides, so that it has no pinned version."""
+
+    site: Site
+    message: str
+
+
+class Check(msgspec.Struct, kw_only=True):
+    """Filled in file by file. No findings means "sound" only as far as names were resolved."""
+
+    findings: list[Finding] = []
+    files: int = 0
+    resolved: int = 0
+    unresolved: int = 0
+    unresolved_sites: list[Site] = []  # The first few.
+    unrequired: list[Unrequired] = []
+    notes: list[str] = []  # Why something was not checked, as plain sentences.
+    unchecked_vulns: dict[str, str] = {}  # The reason, by module; "" stands for all.
+    stale_vulns: bool = False
+    pending: bool = False  # True if the vulnerability database was still being fetched.
+
+
+class Dependency(msgspec.Struct, frozen=True, kw_only=True):
+    module: BuildModule
+    vulns: VulnReport
+    latest: str | None = None
+    outdated: bool = False
+    unchecked: str | None = None  # Why versions, retractions and deprecation may be missing.
+    retracted: str | None = None  # The author's reason, which may be empty.
+    deprecated: str | None = None
+    newer_major: str | None = None
+
+
+class Need(msgspec.Struct, frozen=True, kw_only=True):
+    """Why a project has a module."""
+
+    module: str
+    chain: tuple[Edge, ...]  # From a main module.
+    required_by: tuple[Edge, ...]
+    imported_by: tuple[str, ...]  # The project's packages; " (test)" if only their tests do.
+
+
+class Dependencies(msgspec.Struct, frozen=True, kw_only=True):
+    mains: tuple[str, ...]
+    modules: tuple[Dependency, ...]
+    edges: tuple[Edge, ...]
+    parents: dict[str, str]  # The module before each one on its shortest chain.
+    go: str | None
+    go_vulns: VulnReport
+    need: Need | None = None
+    problems: tuple[str, ...] = ()

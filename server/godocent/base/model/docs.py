@@ -1,0 +1,89 @@
+"""Documentation, ready to be rendered."""
+
+from __future__ import annotations
+
+import msgspec
+
+from godocent.base.model.comment import Block
+from godocent.base.model.declarations import Kind, Position
+from godocent.base.model.example import Example
+from godocent.base.model.origin import Origin
+
+
+class Location(msgspec.Struct, frozen=True, array_like=True):
+    path: str
+    position: Position
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True):
+    """One line of an index."""
+
+    name: str  # "F", "T" or "T.M".
+    kind: Kind
+    signature: str
+    synopsis: str
+    deprecated: bool
+    parent: str = ""  # The type that a constructor, method, constant or variable is listed under.
+
+
+class ExampleDoc(msgspec.Struct, frozen=True, array_like=True):
+    target: str  # "F", "T", "T.M", or "" for the package.
+    suffix: str
+    example: Example
+
+
+class Usage(msgspec.Struct, frozen=True, array_like=True):
+    """A use of a symbol in its module's README or example programs."""
+
+    origin: str  # The file's name within the module.
+    line: int  # From 1.
+    code: str
+
+
+class SymbolDoc(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A declaration of any kind."""
+
+    package: str
+    package_name: str
+    name: str  # "F", "T" or "T.M".
+    kind: Kind
+    declaration: str
+    doc: tuple[Block, ...]
+    origin: Origin
+    location: Location | None
+    declared_in: str  # The package that holds the comment; differs for a promoted member.
+    declared_as: str = ""  # For a promoted member: the symbol that declares it.
+    receiver: str = ""
+    local: bool = False
+    deprecated: str = ""  # The whole notice.
+    added_in: str = ""  # Such as "go1.21".
+    availability: str = ""  # Such as "Windows only", if it does not build here.
+    methods: tuple[SymbolDoc, ...] = ()
+    related: tuple[Entry, ...] = ()  # A type's constructors, constants and variables.
+    examples: tuple[ExampleDoc, ...] = ()
+    usages: tuple[Usage, ...] = ()
+
+
+class PackageDoc(msgspec.Struct, frozen=True, kw_only=True):
+    path: str
+    name: str  # Empty for a module's root that has no Go files.
+    synopsis: str
+    doc: tuple[Block, ...]
+    origin: Origin
+    deprecated: str = ""
+    added_in: str = ""
+    availability: str = ""
+    readme: str = ""
+    subdirectories: tuple[str, ...] = ()  # The import paths of the packages below.
+    imports: tuple[str, ...] = ()
+    symbols: tuple[Entry, ...] = ()
+    examples: tuple[ExampleDoc, ...] = ()  # Those of the package as a whole.
+    guides: tuple[str, ...] = ()  # Slugs of the module's prose pages.
+    usages: tuple[Usage, ...] = ()
+
+
+class PackageExamples(msgspec.Struct, frozen=True, kw_only=True):
+    path: str
+    origin: Origin
+    examples: tuple[ExampleDoc, ...]
+    usages: tuple[Usage, ...] = ()

@@ -1,0 +1,326 @@
+"""godocent's settings, and Go's own as the go command would read them."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from godocent.base.errors import InvalidInput
+from godocent.base.files import text_of
+
+ENVIRONMENT = "environment"
+DEFAULT = "default"
+LOG_LEVELS = ("debug", "info", "warning", "error", "critical")
+MAX_LOOKUP_TTL = 300.0
+
+_LEVEL_ALIASES = {"trace": "debug", "warn": "warning", "fatal": "critical"}
+_GO_NAMES = (
+    *("GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GOFLAGS", "GOWORK", "GOOS", "GOARCH"),
+    *("CGO_ENABLED", "CC", "GOEXPERIMENT", "GOTOOLCHAIN", "GOPRIVATE", "GONOPROXY", "GONOSUMDB"),
+    "GOAUTH",
+)
+_ARCHITECTURES = {
+    "x86_64": "amd64",
+    "aarch64": "arm64",
+    "i386": "386",
+    "i686": "386",
+    "x86": "386",
+    "armv6l": "arm",
+    "armv7l": "arm",
+    "loongarch64": "loong64",
+}
+# Where version managers keep Go, relative to the folder above their shims.
+_SHIM_TARGETS = ("installs/golang/*/go", "installs/go/*", "versions/*", "go/current")
+
+
+class GoValue(msgspec.Struct, frozen=True):
+    """One of Go's settings, fit to be shown: credentials are already removed."""
+
+    value: str
+    source: str  # "environment", "PATH", "default" or the path of an env file.
+
+
+class GoSettings(msgspec.Struct, frozen=True, kw_only=True):
+    goroot: str | None
+    version: str | None  # Of the installed Go, as "go1.26.3"; None for a development tree.
+    modcache: str
+    proxy: str  # May hold credentials: show `values["GOPROXY"]` instead.
+    sumdb: str
+    flags: tuple[str, ...]
+    work: str
+    goos: str
+    goarch: str
+    cgo: bool
+    experiment: str
+    toolchain: str
+    private: str
+    noproxy: str
+    nosumdb: str
+    auth: str
+    netrc: str
+    values: Mapping[str, GoValue]  # By variable name, for those that have a value.
+    problems: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"GoSettings({dict(self.values)!r})"
+
+    def flag(self, name: str) -> str | None:
+        """Return the last value that GOFLAGS gives `-name=`."""
+        for word in reversed(self.flags):
+            key, equals, value = word.lstrip("-").partition("=")
+            if key == name and equals:
+                return value
+        return None
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    cache_dir: str
+    offline: bool
+    watch_index: bool
+    pkgsite_url: str | None  # Each service's URL has no final slash, and is None when off.
+    index_url: str | None
+    vulndb_url: str | None
+    cache_ttl: float
+    request_timeout: float
+    cache_max_bytes: int
+    log_level: str  # One of LOG_LEVELS.
+    go: GoSettings
+    env: Mapping[str, str]
+
+    def __repr__(self) -> str:
+        return f"Settings(cache_dir={self.cache_dir!r}, go={self.go!r})"
+
+    @classmethod
+    def load(cls, env: Mapping[str, str] = os.environ) -> Settings:
+        """Read the environment and Go's env files. Raises InvalidInput for a bad value."""
+        env = dict(env)
+        return cls(
+            cache_dir=_cache_dir(env),
+            offline=_switch(env, "GODOCENT_OFFLINE"),
+            watch_index=_switch(env, "GODOCENT_WATCH_INDEX"),
+            pkgsite_url=_service(env, "GODOCENT_PKGSITE_URL", "https://pkg.go.dev"),
+            index_url=_service(env, "GODOCENT_INDEX_URL", "https://index.golang.org"),
+            vulndb_url=_service(env, "GODOCENT_VULNDB_URL", "https://vuln.go.dev"),
+            cache_ttl=_number(env, "GODOCENT_CACHE_TTL", "GODOC_MCP_CACHE_TTL", 3600, zero=True),
+            request_timeout=_number(
+                env, "GODOCENT_REQUEST_TIMEOUT", "GODOC_MCP_REQUEST_TIMEOUT", 30
+            ),
+            cache_max_bytes=int(_number(env, "GODOCENT_CACHE_MAX_MB", "", 2048) * 2**20),
+            log_level=_log_level(env),
+            go=_go_settings(env),
+            env=env,
+        )
+
+    @property
+    def lookup_ttl(self) -> float:
+        """Seconds that a search or a version list stays fresh."""
+        return min(self.cache_ttl, MAX_LOOKUP_TTL)
+
+    def is_private(self, path: str) -> bool:
+        """Tell whether a package or module path must be kept from public services."""
+        go = self.go
+        return any(matches_prefix(globs, path) for globs in (go.private, go.noproxy, go.nosumdb))
+
+
+def matches_prefix(globs: str, path: str) -> bool:
+    """Match comma-separated globs against the leading elements of a path, as GOPRIVATE does."""
+    if not globs:
+        return False
+    from fnmatch import fnmatchcase
+
+    elements = path.split("/")
+    for glob in globs.split(","):
+        parts = glob.strip().rstrip("/").replace("[^", "[!").split("/")
+        if parts[0] and len(parts) <= len(elements) and all(map(fnmatchcase, elements, parts)):
+            return True
+    return False
+
+
+def redact(urls: str) -> str:
+    """Remove the user and password from a URL, or from each URL of a GOPROXY list."""
+    parts = re.split(r"([,|](?=\s*\w+://)|\s+)", urls)
+    return "".join(re.sub(r"^(?!file:)((?:.*?://)?).*@(?!v/|latest)", r"\1", p) for p in parts)
+
+
+def home_folder(env: Mapping[str, str], platform: str = sys.platform) -> str:
+    return env.get("USERPROFILE" if platform == "win32" else "HOME") or os.path.expanduser("~")
+
+
+def go_env_file(env: Mapping[str, str], platform: str = sys.platform) -> str | None:
+    """Return the file that `go env -w` writes."""
+    if named := env.get("GOENV"):
+        return None if named == "off" else named
+    home = home_folder(env, platform)
+    if platform == "win32":
+        folder = env.get("APPDATA") or env.get("AppData")
+    elif platform == "darwin":
+        folder = os.path.join(home, "Library", "Application Support")
+    else:
+        folder = env.get("XDG_CONFIG_HOME") or os.path.join(home, ".config")
+    return os.path.join(folder, "go", "env") if folder else None
+
+
+def netrc_file(env: Mapping[str, str], platform: str = sys.platform) -> str:
+    home = home_folder(env, platform)
+    legacy = os.path.join(home, "_netrc")
+    if platform == "win32" and os.path.exists(legacy):
+        return env.get("NETRC") or legacy
+    return env.get("NETRC") or os.path.join(home, ".netrc")
+
+
+def host_platform() -> tuple[str, str]:
+    """Return this machine's GOOS and GOARCH."""
+    if sys.platform == "win32":
+        system, machine = "windows", os.environ.get("PROCESSOR_ARCHITECTURE", "amd64").lower()
+    else:
+        system, machine = sys.platform.rstrip("0123456789"), os.uname().machine
+    return system, _ARCHITECTURES.get(machine, machine)
+
+
+def goroot_version(goroot: str) -> str | None:
+    """Return the release in a GOROOT, or None for a development tree."""
+    release = re.match(r"go1(\.\d+){0,2}((rc|beta)\d+)?", _read(os.path.join(goroot, "VERSION")))
+    return release[0] if release and "-devel" not in release.string else None
+
+
+def _cache_dir(env: Mapping[str, str]) -> str:
+    if named := env.get("GODOCENT_CACHE_DIR"):
+        return os.path.abspath(os.path.expanduser(named))
+    import platformdirs
+
+    return platformdirs.user_cache_dir("godocent", appauthor=False)
+
+
+def _switch(env: Mapping[str, str], name: str) -> bool:
+    value = env.get(name, "").strip().lower()
+    if value not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
+        raise InvalidInput(f"{name} is {value!r}", "Set it to 1 or 0.")
+    return value in ("1", "true", "yes", "on")
+
+
+def _service(env: Mapping[str, str], name: str, default: str) -> str | None:
+    value = env.get(name, "").strip() or default
+    if value.lower() == "off":
+        return None
+    if not re.match(r"https?://[^/\s]|file://", value):
+        raise InvalidInput(f"{name} is {redact(value)!r}", "Give an http(s) URL, or off.")
+    return value.rstrip("/")
+
+
+def _number(
+    env: Mapping[str, str], name: str, alias: str, default: float, *, zero: bool = False
+) -> float:
+    name = name if env.get(name, "").strip() else alias
+    text = env.get(name, "").strip()
+    if not text:
+        return default
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", text) or not (zero or float(text)):
+        raise InvalidInput(f"{name} is {text!r}", "Give a positive number.")
+    return float(text)
+
+
+def _log_level(env: Mapping[str, str]) -> str:
+    own = env.get("GODOCENT_LOG_LEVEL", "").strip().lower()
+    level = own or env.get("LOG_LEVEL", "").strip().lower()
+    level = _LEVEL_ALIASES.get(level, level)
+    if level in LOG_LEVELS:
+        return level
+    if own:
+        raise InvalidInput(f"GODOCENT_LOG_LEVEL is {own!r}", f"Use {', '.join(LOG_LEVELS)}.")
+    return "info"  # LOG_LEVEL may be meant for another program.
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return text_of(file.read(2**20))
+    except OSError:
+        return ""
+
+
+def _env_file(path: str | None) -> dict[str, GoValue]:
+    if path is None:
+        return {}
+    pairs = (line.strip().partition("=") for line in _read(path).splitlines())
+    return {name: GoValue(value, path) for name, _, value in pairs if value}
+
+
+def _on_path(env: Mapping[str, str], program: str) -> Iterator[str]:
+    suffix = ".exe" if sys.platform == "win32" else ""
+    for folder in env.get("PATH", "").split(os.pathsep):
+        if folder and os.path.isfile(path := os.path.join(folder, program + suffix)):
+            yield path
+
+
+def _goroot_candidates(env: Mapping[str, str]) -> Iterator[str]:
+    for program in _on_path(env, "go"):
+        above = os.path.dirname(os.path.dirname(os.path.realpath(program)))
+        yield above
+        yield os.path.dirname(above)  # A cross-compiled go lies in bin/GOOS_GOARCH.
+        import glob
+
+        manager = glob.escape(os.path.dirname(os.path.dirname(program)))
+        installed = [root for where in _SHIM_TARGETS for root in glob.glob(f"{manager}/{where}")]
+        yield from sorted(installed, key=lambda root: [-int(n) for n in re.findall(r"\d+", root)])
+
+
+def _is_goroot(folder: str) -> bool:
+    return os.path.isdir(os.path.join(folder, "src", "runtime"))
+
+
+def _go_settings(env: Mapping[str, str]) -> GoSettings:
+    given = {name: GoValue(env[name], ENVIRONMENT) for name in env if env[name]}
+    known = _env_file(go_env_file(env)) | given
+    problems = []
+    root = known.get("GOROOT")
+    if root and not _is_goroot(root.value):
+        problems.append(f"GOROOT is {root.value}, which holds no Go installation.")
+        root = None
+    if root is None and (found := next(filter(_is_goroot, _goroot_candidates(env)), None)):
+        root = GoValue(found, "PATH")
+    goroot = os.path.abspath(root.value) if root else None
+    if goroot:
+        known = _env_file(os.path.join(goroot, "go.env")) | known
+    values = {name: known[name] for name in _GO_NAMES if name in known}
+    if root:
+        values["GOROOT"] = root
+
+    def value(name: str, default: str = "") -> str:
+        if default:
+            values.setdefault(name, GoValue(default, DEFAULT))
+        return values[name].value.strip() if name in values else ""
+
+    gopath = value("GOPATH", os.path.join(home_folder(env), "go")).split(os.pathsep)[0]
+    host = host_platform()
+    target = value("GOOS", host[0]), value("GOARCH", host[1])
+    compilers = (path for name in ("gcc", "clang") for path in _on_path(env, name))
+    cgo = value("CGO_ENABLED") or str(int(target == host and bool(value("CC") or any(compilers))))
+    words = re.findall(r"""'([^']*)'|"([^"]*)"|(\S+)""", value("GOFLAGS"))
+    return GoSettings(
+        goroot=goroot,
+        version=goroot_version(goroot) if goroot else None,
+        modcache=os.path.abspath(value("GOMODCACHE", os.path.join(gopath, "pkg", "mod"))),
+        proxy=value("GOPROXY"),
+        sumdb=value("GOSUMDB"),
+        flags=tuple("".join(word) for word in words),
+        work=value("GOWORK"),
+        goos=target[0],
+        goarch=target[1],
+        cgo=value("CGO_ENABLED", cgo) == "1",
+        experiment=value("GOEXPERIMENT"),
+        toolchain=value("GOTOOLCHAIN", "local" if goroot else "auto"),
+        private=value("GOPRIVATE"),
+        noproxy=value("GONOPROXY", value("GOPRIVATE")),
+        nosumdb=value("GONOSUMDB", value("GOPRIVATE")),
+        auth=value("GOAUTH", "netrc"),
+        netrc=netrc_file(env),
+        values={
+            name: GoValue(redact(v.value), v.source) if name in ("GOPROXY", "GOSUMDB") else v
+            for name, v in values.items()
+        },
+        problems=tuple(problems),
+    )

@@ -1,0 +1,111 @@
+"""The commands `check` and `deps`."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+import click
+
+from godocent.base.files import text_of
+from godocent.base.model.check import KINDS, Kind
+from godocent.cli.common import Query, query_command
+from godocent.render import check as render_check
+from godocent.render import deps as render_deps
+from godocent.render.terminal import Screen
+
+STDIN = "-"
+
+
+def _kinds(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[Kind, ...]:
+    words = {word.strip().lower().replace("-", "_") for each in values for word in each.split(",")}
+    if strange := sorted(words - set(KINDS)):
+        raise click.BadParameter(f"{strange[0]!r} is not one of {', '.join(KINDS)}.")
+    return tuple(kind for kind in KINDS if kind in words) or KINDS
+
+
+@click.command(short_help="Find API that the pinned versions lack or warn against.")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option(
+    "-k",
+    "--kinds",
+    multiple=True,
+    callback=_kinds,
+    metavar="LIST",
+    help=f"Report only these, separated by commas: {', '.join(KINDS)}.",
+)
+@click.option("--unresolved", is_flag=True, help="List the names that could not be resolved.")
+@query_command
+def check(query: Query, paths: tuple[str, ...], kinds: tuple[Kind, ...], unresolved: bool) -> None:
+    """Report names that do not exist at the pinned version, deprecated API, standard library
+    that is newer than the go line, and vulnerable symbols. Exits with 1 if there are findings.
+
+    \b
+    godocent check                       the whole project
+    godocent check main.go ./store/...
+    godocent check github.com/spf13/cobra/...
+    godocent check - < snippet.txt       a file, declarations or statements
+    godocent check - main.go < draft.go  the input stands for main.go
+    """
+    base = os.path.abspath(click.get_current_context().params["folder"] or os.curdir)
+    base = base if os.path.isdir(base) else query.project.root
+    named = [path for path in paths if path != STDIN]
+    if STDIN in paths and len(named) > 1:
+        raise click.UsageError("Standard input can stand for one file only.")
+    code = text_of(sys.stdin.buffer.read()) if STDIN in paths else None
+    service = query.library.review
+    with query.waiting() as budget:
+        if code is None:
+            found = service.check(query.project, named, budget, base=base, kinds=kinds)
+        else:
+            path = named[0] if named else None
+            found = service.check_code(
+                query.project, code, budget, path=path, base=base, kinds=kinds
+            )
+    here = os.getcwd()
+    query.print(
+        lambda: render_check.check_result(found, query.project.root),
+        lambda screen: render_check.show_findings(screen, found, here),
+    )
+    if not query.as_json:  # On stderr, so that every line of the output is a finding.
+        summary = Screen()
+        render_check.show_summary(summary, found, here, sites=unresolved)
+        click.echo(str(summary), err=True)
+    if found.findings:
+        sys.exit(1)
+
+
+@click.command(short_help="Show the module graph, with updates and vulnerabilities.")
+@click.argument("module", required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "tree", "mermaid", "dot"], case_sensitive=False),
+    default="table",
+    show_default=True,
+)
+@click.option("--tree", is_flag=True, help="Short for --format tree.")
+@query_command
+def deps(query: Query, module: str | None, form: str, tree: bool) -> None:
+    """List the project's modules with their pinned and latest versions, retractions,
+    deprecations and vulnerabilities. With MODULE, say why it is needed.
+
+    \b
+    godocent deps --tree
+    godocent deps pflag
+    godocent deps --format dot | dot -Tsvg > deps.svg
+    """
+    if tree and form not in ("table", "tree"):
+        raise click.UsageError(f"Choose either --tree or --format {form}.")
+    with query.waiting() as budget:
+        found = query.library.review.dependencies(query.project, module, budget)
+
+    def show(screen: Screen) -> None:
+        if form in ("mermaid", "dot"):
+            screen.line((render_deps.dot if form == "dot" else render_deps.mermaid)(found))
+        elif tree or form == "tree":
+            render_deps.show_tree(screen, found)
+        else:
+            render_deps.show_table(screen, found)
+
+    query.print(lambda: render_deps.dependencies_result(found), show)

@@ -1,0 +1,1 @@
+"""What godocent does for people, one folder for each subject."""

@@ -1,0 +1,1 @@
+"""The project's dependencies: their versions, their state and why each is needed."""

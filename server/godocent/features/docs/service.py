@@ -1,0 +1,286 @@
+"""Answers questions about a package or a symbol that is given by name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+import msgspec
+
+from godocent.base.budget import Budget
+from godocent.base.errors import (
+    Cancelled,
+    GodocentError,
+    InvalidInput,
+    NotFound,
+    ParseError,
+    Unavailable,
+)
+from godocent.base.model.docs import PackageDoc, PackageExamples, SymbolDoc
+from godocent.base.model.modules import ModuleVersions
+from godocent.base.model.origin import STD, Origin, PackageSource
+from godocent.features.docs import lookup, packages, symbols, targets
+from godocent.features.docs.examples import examples_of
+from godocent.features.docs.targets import Target
+from godocent.features.docs.usages import usages_of
+from godocent.golang.types.packages import Package, likely_names
+from godocent.project.loader import Loader, Session, is_internal
+from godocent.project.workspace import Project
+
+Doc = TypeVar("Doc", PackageDoc, PackageExamples, SymbolDoc)
+
+LATEST_WAIT_SECONDS = 5.0
+MAX_COMPLETIONS = 500
+
+
+class Reference:
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
+
+    def doc(
+        self, project: Project, text: str, budget: Budget, folder: str = "."
+    ) -> PackageDoc | SymbolDoc:
+        """Document a typed target. If no reading of it exists, raise the likeliest's error.
+
+        A target such as "./store" starts from `folder`.
+        """
+        errors = []
+        for target in targets.readings(text):
+            if targets.is_folder(target.package):
+                within = os.path.join(project.folder, folder, target.package)
+                target = target._replace(package=os.path.normpath(within))
+            try:
+                if target.name:
+                    return self.symbol(project, target, budget)
+                return self.package(project, target, budget)
+            except (NotFound, InvalidInput) as error:
+                errors.append(error)
+        raise next((each for each in errors if isinstance(each, _NoSymbol)), errors[0])
+
+    def package(self, project: Project, target: Target, budget: Budget) -> PackageDoc:
+        session = self._loader.session(project, budget)
+        source = next(self.sources(session, target))
+
+        def build() -> PackageDoc:
+            outlines = session.outlines(source)
+            if outlines and not any(each.package for each in outlines):
+                where = source.module.tree.path(source.folder)
+                raise ParseError(f"no Go file in {where} starts with a package clause")
+            return packages.full(session, session.load(source))
+
+        return self._remembered(session, source, "", PackageDoc, build)
+
+    def examples(self, project: Project, target: Target, budget: Budget) -> PackageExamples:
+        session = self._loader.session(project, budget)
+        source = next(self.sources(session, target))
+
+        def build() -> PackageExamples:
+            package = session.load(source)
+            return PackageExamples(
+                path=package.path,
+                origin=package.origin,
+                examples=examples_of(session, package, None),
+                usages=usages_of(session, package, None),
+            )
+
+        return self._remembered(session, source, "", PackageExamples, build)
+
+    def symbol(self, project: Project, target: Target, budget: Budget) -> SymbolDoc:
+        """Of the packages that a short form may mean, the first that has the symbol answers."""
+        session = self._loader.session(project, budget)
+        tried = []
+        for source in self.sources(session, target):
+            with suppress(_NoSymbol):
+                return self._symbol_in(session, source, target.name)
+            tried.append(source)
+        raise self._no_symbol(session, session.load(tried[0]), target)
+
+    def versions(
+        self, project: Project, package: str, dated: int | None, budget: Budget
+    ) -> tuple[ModuleVersions, dict[str, str]]:
+        """List a module's versions, with the times of the `dated` newest (None: of all)."""
+        locator = self._loader.locator
+        path = targets.target_from(package, "", None).package
+        if targets.is_short(path) and path != STD:
+            path = next(targets.expansions(self._loader.session(project, budget), path), path)
+        listed = locator.versions(project, path, budget)
+        wanted = [each.version for each in listed.versions[:dated]]
+        wanted += [each for each in (listed.pinned, listed.latest) if each and each not in wanted]
+        return listed, locator.times(listed.path, wanted, budget)
+
+    def standing(self, project: Project, text: str, budget: Budget) -> tuple[Origin, str | None]:
+        """Return where a target's docs come from, and its module's latest version if known."""
+        origin = self.doc(project, text, budget).origin
+        with suppress(GodocentError):
+            if origin.version:
+                return origin, self._loader.locator.latest(project, origin.module, budget)
+        return origin, None
+
+    def complete(self, project: Project, prefix: str, budget: Budget) -> list[str]:
+        """Return the targets that begin with a text: packages, or after a dot, their symbols."""
+        session = self._loader.session(project, budget)
+        paths = targets.importable(session)
+        found = [path for path in paths if path.startswith(prefix) and not is_internal(path)]
+        found += [
+            name for path in paths if prefix and (name := likely_names(path)[0]).startswith(prefix)
+        ]
+        folder, slash, last = prefix.rpartition("/")
+        for cut in (index for index, letter in enumerate(last) if letter == "."):
+            path, typed = folder + slash + last[:cut], last[cut + 1 :]
+            if path in paths or (path and targets.is_short(path)):
+                with suppress(NotFound, InvalidInput):
+                    names = lookup.names_like(
+                        session.load(next(self.sources(session, Target(path)))), typed
+                    )
+                    found += (f"{path}.{name}" for name in names)
+        return list(dict.fromkeys(found))[:MAX_COMPLETIONS]
+
+    def sources(self, session: Session, target: Target) -> Iterator[PackageSource]:
+        """Yield each package that a target may mean. Raises rather than yield none."""
+        locator, project = self._loader.locator, session.project
+        path, version = target.package, target.version
+        if targets.is_folder(path):
+            if "\0" in path:
+                raise InvalidInput(f"{path!r} is not a folder's name")
+            source = locator.of_file(
+                project, os.path.normpath(os.path.join(project.folder, path, "_.go"))
+            )
+            if not session.go_files(source):
+                raise NotFound(
+                    f"there are no Go files in {path}", "Name a package by its import path."
+                )
+            yield self._source(session, source.import_path, version) if version else source
+            return
+        errors: list[GodocentError] = []
+        seen: set[str] = set()
+        for expanded in targets.expansions(session, path) if targets.is_short(path) else ():
+            if expanded not in seen:
+                seen.add(expanded)
+                try:
+                    yield self._source(session, expanded, version)
+                except NotFound as error:
+                    errors.append(error)
+        if not seen:
+            yield self._source(session, path, version)
+        elif len(errors) == len(seen):
+            raise errors[0]
+
+    def _source(self, session: Session, path: str, version: str | None) -> PackageSource:
+        locator, project = self._loader.locator, session.project
+        try:
+            return locator.package(project, path, session.budget, version=version)
+        except Unavailable:
+            raise
+        except NotFound as error:
+            if not targets.is_short(path):
+                with suppress(NotFound, InvalidInput):  # A module's root may have no Go files.
+                    module = locator.module(project, path, session.budget, version=version)
+                    return PackageSource(path, module, "")
+            known = [*targets.std_packages(session), *project.requirements]
+            owners = [each for each in project.requirements if path.startswith(f"{each}/")]
+            known += [each for owner in owners for each in targets.module_packages(session, owner)]
+            near = [] if path in known else lookup.nearest(path, known, 3, cutoff=0.8)
+            hint = f"Did you mean {', '.join(near)}?" if near else error.hint
+            raise NotFound(error.cause, " ".join([hint, *project.problems[:1]])) from error
+
+    def _symbol_in(self, session: Session, source: PackageSource, name: str) -> SymbolDoc:
+        def build() -> SymbolDoc:
+            package = session.load(source)
+            found = lookup.find(session, package, name)
+            if found is None and name.startswith(f"{package.name}."):
+                found = lookup.find(session, package, name.partition(".")[2])
+            if found is None:
+                raise _NoSymbol(name)
+            if found.symbol.package.origin.source == "download":
+                with suppress(GodocentError):  # So that `location` can be opened.
+                    found.symbol.file.extract()
+            return symbols.full(session, found)
+
+        return self._remembered(session, source, name, SymbolDoc, build)
+
+    def _remembered(
+        self,
+        session: Session,
+        source: PackageSource,
+        name: str,
+        kind: type[Doc],
+        build: Callable[[], Doc],
+    ) -> Doc:
+        """Build an answer, or recall it if nothing that it came from can have changed."""
+        tree, origin = source.module.tree, source.module.origin
+        key = f"{kind.__name__} {tree.key} {source.import_path} {name}"
+        context = session.context
+        stamp = repr((session.project.key, tree.path(""), origin, context.goos, context.goarch))
+        stamp += repr((context.cgo, sorted(context.tags), context.go_minor))
+        if tree.key is not None and (known := self._loader.index.get(key, stamp, kind)):
+            return known
+        session.volatile = False
+        with self._loader.index.deriving():
+            answer = build()
+        if notes := _caveats(session, source):
+            noted = msgspec.structs.replace(origin, notes=origin.notes + notes)
+            answer = msgspec.structs.replace(answer, origin=noted)
+        if tree.key is not None and not session.volatile and not session.missing:
+            self._loader.index.put(key, stamp, answer)
+        return answer
+
+    def _no_symbol(self, session: Session, package: Package, target: Target) -> GodocentError:
+        name, origin = target.name, package.origin
+        where = f"{package.path}@{origin.version}" if origin.version else package.path
+        owner = name.rpartition(".")[0]
+        if session.missing and owner and package.lookup(owner):
+            return next(iter(session.missing.values()))  # It may be promoted from there.
+        hints = []
+        if newer := self._newer_with(session, package, name):
+            which = "the installed Go" if origin.module == STD else "the latest version"
+            hints.append(f"It exists in {newer}, {which}.")
+        if near := lookup.suggestions(package, name):
+            hints.append(f"Nearest names: {', '.join(near)}.")
+        pinned = (
+            ", the version that this project builds with"
+            if origin.pinned and origin.version
+            else ""
+        )
+        return _NoSymbol(f"{name} is not in {where}{pinned}", " ".join(hints))
+
+    def _newer_with(self, session: Session, package: Package, name: str) -> str | None:
+        """Return the latest version if it has a symbol that this one lacks."""
+        origin = package.origin
+        if origin.version is None or origin.source == "pkgsite":
+            return None
+        left = session.budget.remaining()
+        other = self._loader.session(
+            session.project, Budget(min(left or LATEST_WAIT_SECONDS, LATEST_WAIT_SECONDS))
+        )
+        # A newer Go is too large to fetch for a hint, but may be the installed one.
+        version = self._loader.workspace.settings.go.version if origin.module == STD else "latest"
+        try:
+            newer = other.package(package.path, version) if version else package
+            if newer.origin.version != origin.version and lookup.find(other, newer, name):
+                return newer.origin.version
+        except Cancelled:
+            raise
+        except GodocentError:
+            pass
+        return None
+
+
+class _NoSymbol(NotFound):
+    """The package exists, but does not have the name."""
+
+
+def _caveats(session: Session, source: PackageSource) -> tuple[str, ...]:
+    notes = [
+        f"Incomplete: {what} could not be read ({e.cause})." for what, e in session.missing.items()
+    ]
+    origin = source.module.origin
+    if not origin.pinned:
+        majors = (p for p in session.project.requirements if p.rpartition("/v")[0] == origin.module)
+        notes += [
+            f"This project uses {path} instead."
+            for path in majors
+            if path.rpartition("/v")[2].isdigit()
+        ]
+    return tuple(notes)

@@ -1,0 +1,192 @@
+"""Answers an editor's questions about a Go file. Code that is broken or unknown gives None."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from godocent.base.budget import Budget
+from godocent.base.errors import GodocentError, Pending
+from godocent.base.model.declarations import Position, is_exported
+from godocent.base.model.docs import Location, PackageDoc, SymbolDoc
+from godocent.base.model.editing import CallHelp, Completions, Cursor, Hover
+from godocent.features.docs import packages, symbols
+from godocent.features.docs.examples import examples_of
+from godocent.features.docs.lookup import Found
+from godocent.features.editor.at_cursor import Pointed, Subject, pointed_at, subject_of
+from godocent.features.editor.calls import call_help
+from godocent.features.editor.completion import Completer
+from godocent.features.editor.newer import NewerVersions
+from godocent.golang.types.bound import Named, Pointer, actual
+from godocent.golang.types.expressions import type_of
+from godocent.golang.types.packages import File, Package, PackageName, Symbol
+from godocent.golang.types.printing import type_text
+from godocent.project.loader import Loader, Session
+
+# Gives sentences about a package, or a symbol in it, from what is at hand. It must not wait.
+Advisor = Callable[[Session, Package, Symbol | None], Iterable[str]]
+
+# Listing a type's methods is not worth more parsing than this.
+MAX_METHOD_SPANS = 24
+MAX_PREFETCHED_SPANS = 150
+
+
+class Editor:
+    def __init__(self, loader: Loader, advisors: Sequence[Advisor] = ()) -> None:
+        self._loader = loader
+        self._advisors = [NewerVersions().notices, *advisors]
+        self._completion_lock = threading.Lock()
+        self._completion: tuple[int, Completer | None] = 0, None
+
+    def hover(self, at: Cursor, budget: Budget) -> Hover | None:
+        """Describe the name at the cursor, or say which missing package keeps it unknown."""
+        session, pointed = self._pointed(at, budget)
+        if pointed is None:
+            return None
+        start, end, subject = pointed
+        if subject is None or _has_unknown_type(subject):
+            error = next(iter(session.missing.values()), None)
+            if isinstance(error, Pending):
+                return Hover(start=start, end=end, fetching=error.what)
+            return Hover(start=start, end=end, problem=str(error)) if error else None
+        package, symbol = (subject, None) if isinstance(subject, Package) else subject[0:3:2]
+        advised = not (symbol and symbol.local)
+        notices = [
+            n for advisor in self._advisors if advised for n in advisor(session, package, symbol)
+        ]
+        return Hover(
+            start=start,
+            end=end,
+            subject=_summary(session, subject),
+            method_names=_method_names(symbol) if symbol else (),
+            notices=tuple(notices),
+        )
+
+    def definition(self, at: Cursor, budget: Budget) -> Location | None:
+        _, pointed = self._pointed(at, budget)
+        subject = pointed.subject if pointed else None
+        if isinstance(subject, Found):
+            file, position = subject.symbol.file, subject.symbol.decl.position
+        elif subject and subject.files:
+            file = max(subject.files, key=lambda each: each.outline.documented)
+            position = Position(file.source.count(b"\n", 0, file.header.clause_end), 0, 0)
+        else:
+            return None
+        return (
+            None if file.package.origin.source == "pkgsite" else Location(file.extract(), position)
+        )
+
+    def page(self, at: Cursor, budget: Budget) -> PackageDoc | SymbolDoc | None:
+        """Document what is at the cursor in full; for a local variable, its type."""
+        session, pointed = self._pointed(at, budget)
+        subject = pointed.subject if pointed else None
+        if isinstance(subject, Found) and subject.symbol.local:
+            found = actual(type_of(subject.symbol))
+            found = actual(found.elem) if isinstance(found, Pointer) else found
+            subject = (
+                subject_of(found.symbol, subject.symbol.file) if isinstance(found, Named) else None
+            )
+        if subject is None:
+            if session.missing:
+                raise next(iter(session.missing.values()))
+            return None
+        if isinstance(subject, Package):
+            return packages.full(session, subject)
+        return symbols.full(session, subject)
+
+    def call_help(self, at: Cursor, budget: Budget) -> CallHelp | None:
+        with suppress(RecursionError):
+            return call_help(*self._open(at, budget), at.offset)
+        return None
+
+    def completions(self, at: Cursor, budget: Budget) -> Completions | None:
+        try:
+            completer = Completer(*self._open(at, budget), at.offset)
+        except RecursionError:
+            return None
+        with self._completion_lock:
+            serial = self._completion[0] + 1
+            self._completion = serial, completer
+        waiting = any(isinstance(error, Pending) for error in completer.session.missing.values())
+        candidates = tuple(completer.candidates)
+        partial = completer.partial or waiting
+        return Completions(serial, completer.start, candidates, partial, completer.in_import)
+
+    def candidate_doc(
+        self, serial: int, index: int, budget: Budget
+    ) -> SymbolDoc | PackageDoc | None:
+        """Document one candidate of the latest completion list."""
+        with self._completion_lock:
+            latest, completer = self._completion
+            if completer is None or serial != latest or not 0 <= index < len(completer.entities):
+                return None
+            session, file, entity = completer.session, completer.file, completer.entities[index]
+            session.budget = budget
+            if isinstance(entity, PackageName):
+                entity = PackageName(entity.path, session.imported(file.package, entity.path))
+            subject = subject_of(entity, file)
+            return _summary(session, subject) if subject else None
+
+    def prefetch(self, path: str, text: bytes, budget: Budget) -> None:
+        """Fetch and read what a file imports, so that the first question about it is quick."""
+        at = Cursor(path, text, 0)
+        session, file = self._open(at, budget)
+        locator, source = self._loader.locator, file.package.source
+        for spec in file.header.imports:
+            budget.check()
+            with suppress(GodocentError):  # With no time to wait, this only starts the downloads.
+                locator.imported(session.project, source, spec.path, Budget(0, budget.report))
+        imported = [
+            each.package for each in map(file.imported, file.header.imports) if each.package
+        ]
+        for package in imported:
+            for advisor in self._advisors:
+                budget.check()
+                list(advisor(session, package, None))
+        for package in imported:
+            if package.span_count <= MAX_PREFETCHED_SPANS and package.source.module.tree.key:
+                # A session of its own, so that one package at a time is held in memory.
+                self._loader.session(session.project, budget).load(package.source).symbols()
+
+    def _open(self, at: Cursor, budget: Budget) -> tuple[Session, File]:
+        session = self._loader.session(self._loader.workspace.project(at.path), budget)
+        return session, session.open(at.path, at.text)
+
+    def _pointed(self, at: Cursor, budget: Budget) -> tuple[Session, Pointed | None]:
+        session, file = self._open(at, budget)
+        with suppress(RecursionError):  # An expression nested thousands deep.
+            return session, pointed_at(session, file, at.offset)
+        return session, None
+
+
+def _has_unknown_type(subject: Subject) -> bool:
+    """A local's hover is its type, so without one there is nothing to say."""
+    if isinstance(subject, Package) or not subject.symbol.local or subject.symbol.decl.text:
+        return False
+    return type_text(type_of(subject.symbol), "") is None
+
+
+def _summary(session: Session, subject: Subject) -> SymbolDoc | PackageDoc:
+    doc: SymbolDoc | PackageDoc
+    if isinstance(subject, Package):
+        doc, package, name = packages.summary(session, subject), subject, ""
+    else:
+        doc, package, name = (
+            symbols.summary(session, subject, brief=True),
+            subject.package,
+            subject.name,
+        )
+        if subject.symbol.local or not is_exported(name):
+            return doc
+    return msgspec.structs.replace(doc, examples=examples_of(session, package, name))
+
+
+def _method_names(symbol: Symbol) -> tuple[str, ...]:
+    decl = symbol.decl
+    if decl.kind != "type" or symbol.package.spans_with_methods(decl.name) > MAX_METHOD_SPANS:
+        return ()
+    names = {each.decl.name for each in symbol.package.methods(decl.name) if not symbol.local}
+    return tuple(sorted(filter(is_exported, names)))

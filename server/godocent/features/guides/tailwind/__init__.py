@@ -1,0 +1,1 @@
+"""What only Tailwind's documentation needs."""

@@ -1,0 +1,1 @@
+"""Code that earlier releases offered and nothing uses any more. Only `moved` leads here."""

@@ -1,0 +1,1 @@
+"""One build, as a snapshot: its buffers, versions and loaded packages."""

@@ -1,0 +1,271 @@
+"""Turns import paths and files into packages, reading through the index."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from godocent.base.budget import Budget
+from godocent.base.derived_cache import DerivedCache
+from godocent.base.errors import Cancelled, GodocentError, NotFound
+from godocent.base.model.declarations import FileOutline, Header, Span, SpanDecls
+from godocent.base.model.origin import BuildContext, ModuleSource, PackageSource
+from godocent.golang.syntax.constraints import builds, describe, file_context
+from godocent.golang.syntax.lexical import BOM
+from godocent.golang.types.packages import File, Package
+from godocent.project.locator import Locator
+from godocent.project.workspace import Project, Workspace
+
+T = TypeVar("T")
+
+TEST_SUFFIX = "_test.go"
+KEPT_SOURCE_BYTES = 2**20
+_NOT_LIBRARIES = ("main", "documentation", "")
+
+
+class Loader:
+    def __init__(self, workspace: Workspace, locator: Locator, index: DerivedCache) -> None:
+        self.workspace = workspace
+        self.locator = locator
+        self.index = index
+
+    def session(self, project: Project, budget: Budget, *, bulk: bool = False) -> Session:
+        """Start one request's view of the packages.
+
+        `bulk` is for reading whole modules once: what it parses is not put in the index.
+        """
+        return Session(self, project, budget, bulk)
+
+
+class Session:
+    """Loads each package once, so that symbols can be compared by identity. Not thread-safe."""
+
+    def __init__(self, loader: Loader, project: Project, budget: Budget, bulk: bool) -> None:
+        self.loader = loader
+        self.project = project
+        self.budget = budget
+        self.context: BuildContext = project.context
+        self.missing: dict[str, GodocentError] = {}  # By import path or file, in the order met.
+        self.volatile = False  # True once something that can change was read.
+        self._bulk = bulk
+        self._packages: dict[tuple[str, BuildContext], Package] = {}
+        self._imports: dict[tuple[str, str | None, str], Package | None] = {}
+        self._overlays: dict[str, bytes] = {}
+        self._sources: dict[str, bytes] = {}
+        self._stamps: dict[str, str] = {}
+        self._headers: dict[File, Header] = {}
+
+    def package(self, import_path: str, version: str | None = None) -> Package:
+        """Load the pinned version of a package, else the latest, unless a version is given."""
+        locator = self.loader.locator
+        return self.load(locator.package(self.project, import_path, self.budget, version=version))
+
+    def load(self, source: PackageSource, context: BuildContext | None = None) -> Package:
+        """Load a folder's package. One that is only for other platforms is loaded for those."""
+        context = context or self.context
+        key = _folder_path(source), context
+        if key not in self._packages:
+            self._packages[key] = self._assemble(source, self.outlines(source), context)
+        return self._packages[key]
+
+    def open(self, path: str, text: bytes | None = None) -> File:
+        """Load a file as part of its package, or of its tests, with `text` as its content.
+
+        If the file is for another platform, the whole session moves to that platform.
+        """
+        source = self.loader.locator.of_file(self.project, path)
+        name = os.path.basename(path)
+        others = [*self.outlines(source)]
+        if name.endswith(TEST_SUFFIX):
+            others += self.outlines(source, tests=True)
+        if text is not None:  # Only now: the outlines of a module version are kept for good.
+            own_path = source.module.tree.path(_tree_name(source, name))
+            self._overlays[own_path] = text
+            self._sources.pop(own_path, None)
+            self._stamps.pop(own_path, None)
+        own = self._outline(source, name)
+        self.context = file_context(name, own.constraint, self.context) or self.context
+        built = [each for each in _built(others, self.context) if each.name != name]
+        if own.package == "main" and not builds(name, own.constraint, self.context):
+            built = []  # A generator stands alone.
+        tested = own.package.removesuffix("_test") if name.endswith(TEST_SUFFIX) else own.package
+        key = _folder_path(source), self.context
+        if tested != own.package:
+            inside = [each for each in built if each.package == tested]
+            self._packages[key] = Package(source, tested, inside, self)
+            source = PackageSource(source.import_path + "_test", source.module, source.folder)
+        files = [own, *(each for each in built if each.package == own.package)]
+        package = Package(source, own.package, files, self)
+        if tested == own.package and built:
+            self._packages[key] = package
+        self._imports.clear()
+        return package.files[0]
+
+    def outlines(self, source: PackageSource, *, tests: bool = False) -> tuple[FileOutline, ...]:
+        """Outline a folder's Go files for all platforms: its tests, or all the others."""
+        tree = source.module.tree
+
+        def scan() -> tuple[FileOutline, ...]:
+            outlines = []
+            for name in self.go_files(source, tests=tests):
+                # Not `check`: background work would pause here while a request waits for it.
+                if self.budget.cancelled:
+                    raise Cancelled
+                try:
+                    outlines.append(self._outline(source, name))
+                except GodocentError as error:
+                    if tree.key is not None and isinstance(error, NotFound):
+                        raise  # Do not remember a package with files missing.
+                    self.missing[tree.path(_tree_name(source, name))] = error
+            return tuple(outlines)
+
+        if tree.key is None:
+            return scan()
+        key = f"outlines {tree.key} {source.folder} {tests:d}"
+        return self.loader.index.memo(key, "", tuple[FileOutline, ...], scan)
+
+    def go_files(self, source: PackageSource, *, tests: bool = False) -> list[str]:
+        tree = source.module.tree
+        names = set(tree.listing(source.folder).files)
+        if tree.key is None:
+            self.volatile = True
+            names.update(self.loader.workspace.buffers_in(_folder_path(source)))
+        return sorted(
+            name
+            for name in names
+            if name.endswith(".go") and name.endswith(TEST_SUFFIX) == tests and name[0] not in "._"
+        )
+
+    def derived(
+        self, what: str, source: PackageSource, name: str, kind: type[T], derive: Callable[[], T]
+    ) -> T:
+        """Return something that depends on one file of a package alone, through the index."""
+        if self._bulk:
+            return derive()
+        tree, tree_name = source.module.tree, _tree_name(source, name)
+        if tree.key is not None and not (self._overlays and tree.path(tree_name) in self._overlays):
+            return self.loader.index.memo(f"{what} {tree.key} {tree_name}", "", kind, derive)
+        self.volatile = True
+        path = tree.path(tree_name)
+        if path not in self._stamps:
+            text = self._unsaved(source, path)
+            self._stamps[path] = tree.stamp(tree_name) if text is None else str(hash(text))
+        stamp = self._stamps[path]
+        return self.loader.index.memo(f"{what} {path}", stamp, kind, derive, durable=False)
+
+    def read(self, source: PackageSource, name: str) -> bytes:
+        """Return a file of a package, as the editor has it if it is open."""
+        tree, tree_name = source.module.tree, _tree_name(source, name)
+        path = tree.path(tree_name)
+        text = self._sources.get(path)
+        if text is None:
+            text = self._unsaved(source, path)
+            text = (tree.read(tree_name) if text is None else text).removeprefix(BOM)
+            if len(self._sources) > 32 or sum(map(len, self._sources.values())) > KEPT_SOURCE_BYTES:
+                # The largest stays: it is the dearest to read again.
+                self._sources = dict([max(self._sources.items(), key=lambda each: len(each[1]))])
+            self._sources[path] = text
+        return text
+
+    def header(self, file: File) -> Header:
+        def derive() -> Header:
+            from godocent.golang.syntax.outline import read_header
+
+            return read_header(file.source)
+
+        if file not in self._headers:
+            source = file.package.source
+            self._headers[file] = self.derived("header", source, file.name, Header, derive)
+        return self._headers[file]
+
+    def piece(self, file: File, span: Span) -> SpanDecls:
+        def derive() -> SpanDecls:
+            from godocent.golang.syntax.declarations import read_piece
+
+            return read_piece(file.source[span.start : span.end], span.line)
+
+        self.budget.check()
+        return self.derived(
+            f"piece {span.start}", file.package.source, file.name, SpanDecls, derive
+        )
+
+    def source(self, file: File) -> bytes:
+        return self.read(file.package.source, file.name)
+
+    def imported(self, importer: Package, path: str) -> Package | None:
+        key = importer.origin.module, importer.origin.version, path
+        if key not in self._imports:
+            try:
+                locator = self.loader.locator
+                found = self.load(
+                    locator.imported(self.project, importer.source, path, self.budget)
+                )
+                self._imports[key] = found
+            except Cancelled:
+                raise
+            except GodocentError as error:
+                self.missing.setdefault(path, error)
+                self._imports[key] = None
+        return self._imports[key]
+
+    def _assemble(
+        self, source: PackageSource, outlines: Iterable[FileOutline], context: BuildContext
+    ) -> Package:
+        outlines = [each for each in outlines if each.package]
+        built, availability = _built(outlines, context), ""
+        if not built:
+            contexts = (file_context(each.name, each.constraint, context) for each in outlines)
+            if other := next(filter(None, contexts), None):
+                built = _built(outlines, other)
+                availability = describe([(o.name, o.constraint) for o in outlines], context)
+        counts = Counter(each.package for each in built)
+        name = max(counts, key=lambda each: (each not in _NOT_LIBRARIES, counts[each]), default="")
+        return Package(source, name, [o for o in built if o.package == name], self, availability)
+
+    def _outline(self, source: PackageSource, name: str) -> FileOutline:
+        def derive() -> FileOutline:
+            from godocent.golang.syntax.outline import outline
+
+            return outline(name, self.read(source, name))
+
+        tree = source.module.tree
+        if tree.key is not None and tree.path(_tree_name(source, name)) not in self._overlays:
+            return derive()  # Its whole folder is one entry of the index.
+        return self.derived("outline", source, name, FileOutline, derive)
+
+    def _unsaved(self, source: PackageSource, path: str) -> bytes | None:
+        text = self.loader.workspace.buffer(path) if source.module.tree.key is None else None
+        if text is not None:
+            self._overlays.setdefault(path, text)  # An edit must not come between two reads.
+        return self._overlays.get(path)
+
+
+def packages_in(module: ModuleSource, folder: str = "") -> Iterator[PackageSource]:
+    """Yield each folder of a module, from `folder` down, that has Go files other than tests."""
+    origin = module.origin
+    prefix = "" if origin.module in ("std", "") else origin.module
+    for name, listing in module.tree.walk(folder):
+        parts = name.split("/")
+        ignored = any(part == "testdata" or part.startswith("_") for part in parts)
+        if not ignored and any(
+            file.endswith(".go") and not file.endswith(TEST_SUFFIX) for file in listing.files
+        ):
+            yield PackageSource("/".join(filter(None, (prefix, name))), module, name)
+
+
+def is_internal(import_path: str) -> bool:
+    return "/internal/" in f"/{import_path}/"
+
+
+def _built(outlines: Iterable[FileOutline], context: BuildContext) -> list[FileOutline]:
+    return [each for each in outlines if builds(each.name, each.constraint, context)]
+
+
+def _tree_name(source: PackageSource, name: str) -> str:
+    return f"{source.folder}/{name}" if source.folder else name
+
+
+def _folder_path(source: PackageSource) -> str:
+    return source.module.tree.path(source.folder)

@@ -1,1 +1,0 @@
-"""Derived caches: everything here can be rebuilt from originals."""
