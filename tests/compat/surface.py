@@ -17,7 +17,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 def parameters(function):
     """Return each parameter as "name", with * before a keyword-only one and = after a default."""
-    if fields := getattr(function, "__struct_fields__", None):  # Its annotations may not resolve.
+    if isinstance(function, type) and issubclass(function, msgspec.Struct):
+        fields = function.__struct_fields__  # Its annotations may not resolve.
         padding = [msgspec.NODEFAULT] * (len(fields) - len(function.__struct_defaults__))
         return [
             "*" * (name not in function.__match_args__) + name + "=" * (it is not msgspec.NODEFAULT)

@@ -10,8 +10,8 @@ from godocent.base.model.modules import BuildModule, Edge
 from godocent.base.model.origin import Origin
 from godocent.base.model.vulns import Vuln, VulnReport
 
-Kind = Literal["unknown", "deprecated", "too_new", "vulnerable"]
-KINDS: tuple[Kind, ...] = ("unknown", "deprecated", "too_new", "vulnerable")
+Kind = Literal["unknown", "mismatch", "deprecated", "too_new", "vulnerable"]
+KINDS: tuple[Kind, ...] = ("unknown", "mismatch", "deprecated", "too_new", "vulnerable")
 
 SNIPPET = "<snippet>"
 
@@ -34,6 +34,10 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     nearest: tuple[str, ...] = ()
     exists_in: str | None = None  # A newer version that has the symbol.
     vuln: Vuln | None = None
+    wanted: str = ""  # For a mismatch: the type or the count that the place needs, as Go.
+    given: str = ""
+    signature: str = ""  # The symbol's declaration in `origin`.
+    synopsis: str = ""  # The first sentence of its comment.
 
 
 class Unrequired(NamedTuple):
