@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from godocent.golang.modules import gomod
+from support.world import World
 
 FULL = """\
 // Deprecated: use example.com/new.
@@ -131,6 +132,21 @@ def test_a_dependency_may_shorten_a_version():
 )
 def test_folders_of_any_system_are_told_from_modules(target):
     assert parse(f"replace a.org/a => {target}").replaces[0].new.path == target
+
+
+@pytest.mark.parametrize(
+    "directive",
+    ["ignore ./gen", "ignore gen", 'ignore (\n"./a/gen/"\n/b\n)', "ignore a/gen", "ignore ./"],
+)
+def test_ignored_folders_are_those_that_go_leaves_out(tmp_path, directive):
+    folders = ["", "gen", "gen/x", "general", "a", "a/gen", "a/gen/y", "b/a/gen", "c/b", "c/xgen"]
+    text = f"module m\ngo 1.25\n{directive}\n"
+    world = World(tmp_path, f"-- go.mod --\n{text}")
+    for folder in folders:
+        world.write(f"./{folder}/p.go", "package p\n")
+    kept = {f"m/{folder}".rstrip("/") for folder in folders if not parse(text).ignores(folder)}
+    assert len(kept) < len(folders)
+    assert kept == set(world.go("list", "m/...").split())
 
 
 WORDS = [*FULL.split(), "\n", "\n", "\n", '"', "`", "<<<<<<<", "=======", ">>>>>>>", "\0", "é"]

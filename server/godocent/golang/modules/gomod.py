@@ -71,6 +71,7 @@ class GoMod(msgspec.Struct, kw_only=True):
     replaces: list[Replace] = []
     retracts: list[Retract] = []
     uses: list[Entry] = []
+    ignored: list[str] = []  # The paths of ignore directives, as written.
     problems: list[Problem] = []
 
     @property
@@ -84,6 +85,19 @@ class GoMod(msgspec.Struct, kw_only=True):
             if semver.key(retract.low) <= semver.key(version) <= semver.key(retract.high):
                 return retract.reason
         return None
+
+    def ignores(self, folder: str) -> bool:
+        """Tell whether a pattern with "..." leaves out a folder, given from the module's root.
+
+        "./gen" names one folder, and "gen" each folder of that name; all below goes with it.
+        """
+        inside = f"/{folder.strip('/')}/"
+        return inside != "//" and any(
+            inside.startswith(f"{path[1:].rstrip('/')}/")
+            if path.startswith("./")
+            else f"/{path.strip('/')}/" in inside
+            for path in self.ignored
+        )
 
     def entry_at(self, line: int, column: int) -> Entry | None:
         """Return the entry whose path or version touches a position."""
@@ -253,7 +267,7 @@ class _Parser:
             file.replaces.append(self._replace(words))
         elif verb == "retract":
             file.retracts.append(self._retract(words))
-        elif verb in ("module", "go", "toolchain", "use"):
+        elif verb in ("module", "go", "toolchain", "use", "ignore"):
             if len(words) != 1:
                 raise _Broken(f"{verb} takes one word")
             self._single(verb, _unquoted(words[0].text), words[0].span)
@@ -264,6 +278,8 @@ class _Parser:
         file = self.file
         if verb == "use":
             file.uses.append(Entry(text, "", span))
+        elif verb == "ignore":
+            file.ignored.append(text)
         elif verb == "module":
             if fault := paths.import_path_fault(text):
                 raise _Broken(fault)
