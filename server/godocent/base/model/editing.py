@@ -27,6 +27,11 @@ class Hover(msgspec.Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...] = ()  # Sentences on newer versions, changes and vulnerabilities.
     fetching: str = ""  # What is still being downloaded.
     problem: str = ""  # Why a package that the answer needs cannot be had.
+    since: str = ""  # The version that added the symbol, if that is known.
+    implementations: tuple[str, ...] = ()  # An interface's nearest, as code names them.
+    more_implementations: int = 0
+    absent: str = ""  # Sentences on a name that the pinned version lacks; there is no subject.
+    replacements: tuple[tuple[str, str], ...] = ()  # What to write instead, and the evidence.
 
 
 class Edit(msgspec.Struct, frozen=True):
