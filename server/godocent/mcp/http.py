@@ -27,12 +27,14 @@ HOST = "127.0.0.1"
 TOKEN_FILE = "mcp-token"
 
 
-async def serve_http(library: Library, presets: Sequence[str], port: int) -> None:
+async def serve_http(
+    library: Library, presets: Sequence[str], port: int, lean: bool = False
+) -> None:
     """Serve until the process ends. Port 0 takes a free one, which the log names."""
     token_file = Path(library.settings.cache_dir, TOKEN_FILE)
     _token(token_file)
     # For a loopback host, the SDK refuses a foreign Host or Origin.
-    app = _Guard(build_server(library, presets).streamable_http_app(host=HOST), token_file)
+    app = _Guard(build_server(library, presets, lean).streamable_http_app(host=HOST), token_file)
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=1)
     with _listen(port) as listener:
         address = f"http://{HOST}:{listener.getsockname()[1]}/mcp"

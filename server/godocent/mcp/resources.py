@@ -15,6 +15,7 @@ from mcp.shared.exceptions import MCPError
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, InvalidInput, NotFound
 from godocent.library import Library
+from godocent.mcp.roots import ASK_FOR_ROOTS, Roots, client_of
 from godocent.render import links, pages
 from godocent.workers import Workers
 
@@ -35,13 +36,15 @@ class _Versions(NamedTuple):
 
 
 class Resources:
-    def __init__(self, library: Library, workers: Workers) -> None:
+    def __init__(self, library: Library, workers: Workers, roots: Roots | None = None) -> None:
+        self._roots = roots or Roots(library)
         self._library = library
         self._workers = workers
         self._subscribed: dict[tuple[str, str], asyncio.Task[None]] = {}  # By client and URI.
 
     async def describe(self, _: Context, __: object) -> types.ListResourcesResult:
-        project = await self._ask(lambda _: self._library.project())
+        folders = await self._roots.offered(_, None) or []
+        project = await self._ask(lambda _: self._roots.project(folders))
         direct = [path for path, each in project.requirements.items() if each.direct]
         return types.ListResourcesResult(
             resources=[
@@ -61,9 +64,14 @@ class Resources:
 
     async def read(
         self, _: Context, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
+        folders = await self._roots.offered(_, params)
+        if folders is None:
+            return ASK_FOR_ROOTS
+
         def page(budget: Budget) -> str:
-            doc = self._library.reference.doc(self._library.project(), _target(params.uri), budget)
+            project = self._roots.project(folders)
+            doc = self._library.reference.doc(project, _target(params.uri), budget)
             return pages.doc_page(doc, self._library.settings.pkgsite_url).markdown
 
         text = await self._ask(page)
@@ -81,7 +89,9 @@ class Resources:
         tasks = []
         try:
             for uri in uris:
-                tasks.append(await self._follow(uri, partial(bus.publish, ResourceUpdated(uri))))
+                tasks.append(
+                    await self._follow(context, uri, partial(bus.publish, ResourceUpdated(uri)))
+                )
             return await ListenHandler(bus)(context, params)
         finally:
             for task in tasks:
@@ -92,8 +102,8 @@ class Resources:
     ) -> types.EmptyResult:
         """For clients from before `subscriptions/listen`."""
         tell = partial(context.session.send_resource_updated, params.uri)
-        task = await self._follow(params.uri, tell)
-        self._drop(key := (_client(context), params.uri))
+        task = await self._follow(context, params.uri, tell)
+        self._drop(key := (client_of(context), params.uri))
         self._subscribed[key] = task
         if len(self._subscribed) > MAX_SUBSCRIPTIONS:  # An HTTP client can leave without a word.
             self._drop(next(iter(self._subscribed)))
@@ -102,29 +112,35 @@ class Resources:
     async def unsubscribe(
         self, context: Context, params: types.UnsubscribeRequestParams
     ) -> types.EmptyResult:
-        self._drop((_client(context), params.uri))
+        self._drop((client_of(context), params.uri))
         return types.EmptyResult()
 
     def _drop(self, key: tuple[str, str]) -> None:
         if task := self._subscribed.pop(key, None):
             task.cancel()
 
-    async def _follow(self, uri: str, tell: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
+    async def _follow(
+        self, context: Context, uri: str, tell: Callable[[], Awaitable[None]]
+    ) -> asyncio.Task[None]:
+        versions = partial(self._versions, await self._roots.offered(context, None) or [], uri)
+
         async def poll(known: _Versions) -> None:
             while True:
                 await asyncio.sleep(POLL_SECONDS)
-                now = await self._ask(partial(self._versions, uri, known))
+                now = await self._ask(partial(versions, known))
                 if any(old not in (None, new) for old, new in zip(known, now, strict=True)):
                     await tell()
                 known = now
 
-        return asyncio.create_task(poll(await self._ask(partial(self._versions, uri, _Versions()))))
+        return asyncio.create_task(poll(await self._ask(partial(versions, _Versions()))))
 
-    def _versions(self, uri: str, known: _Versions, budget: Budget) -> _Versions:
+    def _versions(
+        self, folders: list[str], uri: str, known: _Versions, budget: Budget
+    ) -> _Versions:
         """An outage is no change, so it keeps what was known."""
-        library, target = self._library, _target(uri)
+        reference, target = self._library.reference, _target(uri)
         try:
-            origin, latest = library.reference.standing(library.project(), target, budget)
+            origin, latest = reference.standing(self._roots.project(folders), target, budget)
         except NotFound:
             return known._replace(shown="nothing")
         except GodocentError:
@@ -145,7 +161,3 @@ def _target(uri: str) -> str:
     if not uri.startswith(PREFIX):
         raise InvalidInput(f"{uri!r} is not a resource", f"Use {PREFIX} and an import path.")
     return "/".join(links.parse(uri)[1])
-
-
-def _client(context: Context) -> str:
-    return context.request.headers.get("mcp-session-id", "") if context.request else ""

@@ -21,10 +21,15 @@ _GO_TOKEN = re.compile(
 
 
 class Screen:
-    """Collects lines. All text is made printable here, so a module cannot drive the terminal."""
+    """Collects lines. All text is made printable here, so a module cannot drive the terminal.
 
-    def __init__(self, width: int = 80, colour: bool = False) -> None:
+    Text `for_agent` is read through MCP, so its hints name tools and arguments, not flags.
+    """
+
+    def __init__(self, width: int = 80, colour: bool = False, for_agent: bool = False) -> None:
         self.width = width
+        self.for_agent = for_agent
+        self.ends: list[tuple[str, int]] = []  # Each target of a batch, and where its text ends.
         self._colour = colour
         self._lines: list[str] = []
 
@@ -35,6 +40,9 @@ class Screen:
         """Add a line of plain texts and (text, style) pairs."""
         pairs = ((part, "") if isinstance(part, str) else part for part in parts)
         self._lines.append("".join(self._styled(printable(text), style) for text, style in pairs))
+
+    def end_of(self, target: str) -> None:
+        self.ends.append((printable(target), len(str(self))))
 
     def gap(self) -> None:
         if self._lines and self._lines[-1]:

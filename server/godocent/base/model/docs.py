@@ -15,6 +15,15 @@ class Location(msgspec.Struct, frozen=True, array_like=True):
     position: Position
 
 
+class TypeLink(msgspec.Struct, frozen=True, array_like=True):
+    """A type's name within a signature. Offsets count characters."""
+
+    start: int
+    end: int
+    package: str
+    name: str
+
+
 class Entry(msgspec.Struct, frozen=True, array_like=True):
     """One line of an index."""
 
@@ -24,6 +33,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True):
     synopsis: str
     deprecated: bool
     parent: str = ""  # The type that a constructor, method, constant or variable is listed under.
+    type_links: tuple[TypeLink, ...] = ()  # In `signature`.
 
 
 class ExampleDoc(msgspec.Struct, frozen=True, array_like=True):
@@ -58,6 +68,7 @@ class SymbolDoc(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     deprecated: str = ""  # The whole notice.
     added_in: str = ""  # Such as "go1.21".
     availability: str = ""  # Such as "Windows only", if it does not build here.
+    type_links: tuple[TypeLink, ...] = ()  # In `declaration`.
     methods: tuple[SymbolDoc, ...] = ()
     related: tuple[Entry, ...] = ()  # A type's constructors, constants and variables.
     examples: tuple[ExampleDoc, ...] = ()

@@ -36,6 +36,8 @@ MAX_COMPLETIONS = 500
 
 
 class Reference:
+    target = staticmethod(targets.target_from)
+
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
 

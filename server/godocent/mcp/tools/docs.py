@@ -8,7 +8,6 @@ import msgspec
 from msgspec import Meta
 
 from godocent.base.errors import Cancelled, GodocentError
-from godocent.features.docs.targets import target_from
 from godocent.mcp.tool import Arguments, Call, Tool
 from godocent.render import results
 from godocent.render.recent import rendered
@@ -55,28 +54,31 @@ class BatchArguments(Arguments, kw_only=True):
 
 class BatchResult(results.Result):
     results: list[dict[str, Any]]
+    remaining: tuple[str, ...] = ()  # The targets that this page does not finish.
 
 
 def _package(call: Call, args: PackageArguments) -> object:
-    target = target_from(args.package, "", args.version)
+    target = call.library.reference.target(args.package, "", args.version)
     doc = call.library.reference.package(call.project, target, call.budget)
     return rendered(results.package_result, doc)
 
 
 def _function(call: Call, args: FunctionArguments) -> object:
-    target = target_from(args.package, args.function, args.version, needs_name=True)
+    target = call.library.reference.target(
+        args.package, args.function, args.version, needs_name=True
+    )
     doc = call.library.reference.symbol(call.project, target, call.budget)
     return rendered(results.symbol_result, doc)
 
 
 def _type(call: Call, args: TypeArguments) -> object:
-    target = target_from(args.package, args.type, args.version, needs_name=True)
+    target = call.library.reference.target(args.package, args.type, args.version, needs_name=True)
     doc = call.library.reference.symbol(call.project, target, call.budget)
     return rendered(results.type_result, doc)
 
 
 def _examples(call: Call, args: PackageArguments) -> object:
-    target = target_from(args.package, "", args.version)
+    target = call.library.reference.target(args.package, "", args.version)
     doc = call.library.reference.examples(call.project, target, call.budget)
     return rendered(results.examples_result, doc)
 
