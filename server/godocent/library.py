@@ -8,11 +8,11 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from godocent.base.background import Queue
 from godocent.base.budget import BackgroundBudget, Budget, Loads, Reporter, Requests
 from godocent.base.derived_cache import DerivedCache
 from godocent.base.errors import GodocentError, InvalidInput
@@ -44,6 +44,25 @@ TIMEOUTS_PER_ANSWER = 4
 TIDY_SECONDS = 60
 
 
+T = TypeVar("T")
+
+
+class _service(cached_property[T]):
+    """Built once, also when several threads ask first. After that it is a plain attribute."""
+
+    def __get__(self, library: Any, owner: type[Any] | None = None) -> Any:
+        if library is None:
+            return self
+        with library._building:
+            return super().__get__(library, owner)
+
+
+if TYPE_CHECKING:
+    service = cached_property
+else:
+    service = _service
+
+
 class Library:
     """Safe to call from any thread. Methods that may wait take a Budget."""
 
@@ -57,16 +76,16 @@ class Library:
         self.index = DerivedCache(self.settings.cache_dir)
         self.loader = Loader(self.workspace, self.locator, self.index)
         self._home: str | None = None
-        self._chores: deque[tuple[Callable[[Budget], object], Budget]] = deque()
-        self._chore_lock = threading.Lock()
+        self._queues: dict[str, Queue] = {}
+        self._building = threading.RLock()
 
-    @cached_property
+    @service
     def reference(self) -> Reference:
         from godocent.features.docs.service import Reference
 
         return Reference(self.loader)
 
-    @cached_property
+    @service
     def editor(self) -> Editor:
         from godocent.features.check.notices import VulnNotices
         from godocent.features.editor.service import Editor
@@ -74,61 +93,61 @@ class Library:
 
         return Editor(self.loader, [VulnNotices(self.vulndb).notices, ChangeNotices().notices])
 
-    @cached_property
+    @service
     def module_files(self) -> ModuleFiles:
         from godocent.features.editor.modfile import ModuleFiles
 
         return ModuleFiles(self.loader, self.vulndb)
 
-    @cached_property
+    @service
     def search(self) -> SymbolSearch:
         from godocent.features.search.service import SymbolSearch
 
         return SymbolSearch(self.loader, self.requests)
 
-    @cached_property
+    @service
     def package_search(self) -> PackageFinder:
         from godocent.features.search.packages import PackageFinder
 
         return PackageFinder(self.loader, self.pkgsite)
 
-    @cached_property
+    @service
     def sync(self) -> Sync:
         from godocent.features.sync.service import Sync
 
         return Sync(self.loader, self.search, self.package_search, self.guides, self.vulndb)
 
-    @cached_property
+    @service
     def upgrades(self) -> Upgrades:
         from godocent.features.upgrade.service import Upgrades
 
         return Upgrades(self.loader)
 
-    @cached_property
+    @service
     def review(self) -> Review:
         from godocent.features.check.service import Review
 
         return Review(self.loader, self.vulndb)
 
-    @cached_property
+    @service
     def upkeep(self) -> Upkeep:
         from godocent.features.cache.service import Upkeep
 
         return Upkeep(self.loader)
 
-    @cached_property
+    @service
     def guides(self) -> Guides:
         from godocent.features.guides.service import Guides
 
         return Guides(self.settings, self.locator, self.loads)
 
-    @cached_property
+    @service
     def pkgsite(self) -> Pkgsite:
         from godocent.sources.pkgsite import Pkgsite
 
         return Pkgsite(self.settings, self.locator.replies)
 
-    @cached_property
+    @service
     def vulndb(self) -> VulnDb:
         from godocent.sources.vulndb import VulnDb
 
@@ -141,13 +160,26 @@ class Library:
 
     def project(self, path: str | None = None) -> Project:
         """Return the project of a file or folder; by default the editor's, else the working one."""
-        home = self._home or os.getcwd()
         if not path:
-            return self.workspace.project(home)
-        absolute = os.path.normpath(os.path.join(home, os.path.expanduser(path)))
+            return self.project_of(self._home_folder())
+        absolute = os.path.expanduser(path)
+        if not os.path.isabs(absolute):
+            absolute = os.path.join(self._home_folder(), absolute)
+        absolute = os.path.normpath(absolute)
         if not os.path.exists(absolute):
             raise InvalidInput(f"{path!r} does not exist", "Give a directory of the Go project.")
         return self.workspace.project(absolute)
+
+    def project_of(self, path: str) -> Project:
+        """Return the project of an absolute path, which may be that of an unsaved file."""
+        return self.workspace.project(path)
+
+    def open_buffer(self, path: str, text: bytes) -> None:
+        """Let an editor's text stand in for a file, in every request that begins from now on."""
+        self.workspace.open(path, text)
+
+    def close_buffer(self, path: str) -> None:
+        self.workspace.close(path)
 
     def use_folders(self, folders: list[str]) -> None:
         """Follow an editor's workspace folders."""
@@ -166,14 +198,22 @@ class Library:
         self.editor.prefetch(path, text, budget)
 
     def in_background(
-        self, work: Callable[[Budget], object], progress: Reporter | None = None
+        self,
+        work: Callable[[Budget], object],
+        progress: Reporter | None = None,
+        queue: str = "chores",
     ) -> Budget:
-        """Queue work that nobody waits for, and return the budget that cancels it."""
+        """Queue work that nobody waits for, and return the budget that cancels it.
+
+        Each kind of work names a queue of its own, so that no kind waits behind another.
+        """
         budget = BackgroundBudget(self.requests, progress)
-        with self._chore_lock:
-            self._chores.append((work, budget))
-            if len(self._chores) == 1:
-                threading.Thread(target=self._do_chores, daemon=True).start()
+
+        def job() -> None:
+            budget.check()
+            work(budget)
+
+        self._queues.setdefault(queue, Queue(queue)).add(job)
         return budget
 
     def stay_resident(self) -> None:
@@ -188,6 +228,14 @@ class Library:
         self.locator.finish()
         tidy_if_due(self.settings)
 
+    def _home_folder(self) -> str:
+        try:
+            return self._home or os.getcwd()
+        except OSError:
+            raise InvalidInput(
+                "the working folder no longer exists", "Give the project's absolute path."
+            ) from None
+
     def _tidy_now_and_then(self) -> None:
         while True:
             time.sleep(TIDY_SECONDS)
@@ -196,23 +244,6 @@ class Library:
 
     def _watch_index(self) -> None:
         self.sync.watch(self.project, BackgroundBudget(self.requests))
-
-    def _do_chores(self) -> None:
-        import logging
-
-        while True:
-            work, budget = self._chores[0]
-            try:
-                budget.check()
-                work(budget)
-            except GodocentError as error:
-                logging.getLogger(__name__).debug("%s", error)
-            except Exception:
-                logging.getLogger(__name__).exception("background work failed")
-            with self._chore_lock:
-                self._chores.popleft()
-                if not self._chores:
-                    return
 
     def _from_pkgsite(
         self, import_path: str, module: str | None, version: str | None, budget: Budget

@@ -57,9 +57,22 @@ class Pending(Timeout):
         self.what = what
 
 
-class Cancelled(Timeout):
-    def __init__(self) -> None:
-        super().__init__("the request was cancelled")
+class NotFetched(Pending):
+    """The budget allows only what is on disk, so nothing is known and no load was started."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(what)
+        self.cause, self.hint = f"{what} has not been fetched", ""
+
+
+class Cancelled(Exception):
+    """Nobody wants the answer any more. It is no failure, so handlers of failures let it pass."""
+
+    code, exit_status = Timeout.code, Timeout.exit_status
+    cause, hint = "the request was cancelled", ""
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.cause}"
 
 
 class ChecksumMismatch(GodocentError):

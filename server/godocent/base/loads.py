@@ -10,7 +10,8 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from godocent.base.budget import Budget, Loads
-from godocent.base.errors import Cancelled, GodocentError, NetworkError, Pending, Timeout
+from godocent.base.errors import GodocentError, NetworkError, Pending, Timeout
+from godocent.base.failures import Failures
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -26,29 +27,29 @@ class Attempts(Loads):
         self._loads = loads
         self._guard = threading.Lock()
         self._began: WeakKeyDictionary[Budget, float] = WeakKeyDictionary()
-        self._failures: dict[Hashable, tuple[float, GodocentError]] = {}
+        self._failures = Failures(FAILURE_SECONDS)
 
     def run(self, key: Hashable, what: str, work: Callable[[Budget], T], budget: Budget) -> T:
         def noting(inner: Budget) -> T:
             try:
                 result = work(inner)
             except GodocentError as error:
-                self._note(key, error)
+                self._failures.note(key, error)
                 raise
-            self._note(key, None)
+            self._failures.forget(key)
             return result
 
-        if (failure := self._failure(key, self.begin(budget))) is not None:
+        if (failure := self._failures.recent(key, self.begin(budget))) is not None:
             raise failure
         try:
             return self._loads.run(key, what, noting, budget)
         except Pending as pending:
             # Or a caller that never waits would hear "still fetching" for ever.
-            raise self._failure(key, 0) or pending from None
+            raise self._failures.recent(key) or pending from None
 
     def begin(self, budget: Budget) -> float:
         with self._guard:
-            return self._began.setdefault(budget, time.monotonic())
+            return self._began.setdefault(budget.root, time.monotonic())
 
     def each(
         self, items: Sequence[K], load: Callable[[K, Budget], T], budget: Budget
@@ -67,13 +68,11 @@ class Attempts(Loads):
                 continue
             for item in batch[1:]:
                 with suppress(GodocentError):
-                    results[item] = load(item, Budget(0))
+                    results[item] = load(item, budget.within(0, quiet=True))
             for item in batch:
                 try:
                     if item not in results:
                         results[item] = load(item, budget)
-                except Cancelled:
-                    raise
                 except GodocentError as error:
                     results[item] = error
             failures = [
@@ -82,23 +81,7 @@ class Attempts(Loads):
             outage = failures[0] if len(failures) == len(batch) else None
         return results
 
-    def _failure(self, key: Hashable, since: float) -> GodocentError | None:
-        when, error = self._failures.get(key, (0.0, None))
-        if error is None or when < max(since, time.monotonic() - FAILURE_SECONDS):
-            return None
-        return error.with_traceback(None)
-
-    def _note(self, key: Hashable, error: GodocentError | None) -> None:
-        now = time.monotonic()
-        with self._guard:
-            recent = self._failures.items()
-            self._failures = {k: f for k, f in recent if k != key and now < f[0] + FAILURE_SECONDS}
-            if error:
-                self._failures[key] = now, error
-
 
 def within(budget: Budget, seconds: float) -> Budget:
-    """Return a budget for something that is worth only a short wait."""
     budget.check()
-    left = budget.remaining()
-    return Budget(seconds if left is None else min(left, seconds), budget.report)
+    return budget.within(seconds)

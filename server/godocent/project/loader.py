@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
+from typing import Self, TypeVar
+
+from msgspec.structs import replace
 
 from godocent.base.budget import Budget
 from godocent.base.derived_cache import DerivedCache
 from godocent.base.errors import Cancelled, GodocentError, NotFound
 from godocent.base.model.declarations import FileOutline, Header, Span, SpanDecls
 from godocent.base.model.origin import BuildContext, ModuleSource, PackageSource
+from godocent.golang.modules import paths
 from godocent.golang.syntax.constraints import builds, describe, file_context
 from godocent.golang.syntax.lexical import BOM
 from godocent.golang.types.packages import File, Package
+from godocent.project.build import BuildSources
 from godocent.project.locator import Locator
 from godocent.project.workspace import Project, Workspace
 
@@ -26,10 +31,17 @@ _NOT_LIBRARIES = ("main", "documentation", "")
 
 
 class Loader:
+    """Starts sessions. Features use its methods and `settings`, and none of its other parts."""
+
     def __init__(self, workspace: Workspace, locator: Locator, index: DerivedCache) -> None:
         self.workspace = workspace
         self.locator = locator
         self.index = index
+        self.settings = workspace.settings
+
+    def project_of(self, path: str) -> Project:
+        """Return the project of a file or folder: the same object while no input has changed."""
+        return self.workspace.project(path)
 
     def session(self, project: Project, budget: Budget, *, bulk: bool = False) -> Session:
         """Start one request's view of the packages.
@@ -38,29 +50,135 @@ class Loader:
         """
         return Session(self, project, budget, bulk)
 
+    def open(self, path: str, budget: Budget, text: bytes | None = None) -> tuple[Session, File]:
+        """Start a session for a file in its own project; see `Session.for_file`."""
+        session = self.session(self.project_of(path), budget)
+        return session, session.open(path, text)
 
-class Session:
-    """Loads each package once, so that symbols can be compared by identity. Not thread-safe."""
+
+class Session(BuildSources):
+    """A snapshot of one build: its versions, platform and buffers never change.
+
+    It loads each package once, so that symbols can be compared by identity. A sibling, which the
+    `for_` and `with_` methods return, shares no package with it. Not thread-safe.
+    """
 
     def __init__(self, loader: Loader, project: Project, budget: Budget, bulk: bool) -> None:
+        super().__init__(loader.locator, project, budget)
         self.loader = loader
-        self.project = project
-        self.budget = budget
+        self.settings = loader.settings
         self.context: BuildContext = project.context
+        self._bulk = bulk
+        self._index = loader.index
+        self._buffers: Mapping[str, bytes | None] = loader.workspace.buffers()
+        self._overlays: Mapping[str, bytes] = {}  # Texts that count in a module version too.
+        self._start()
+
+    def _start(self) -> None:
+        """Begin with nothing loaded."""
         self.missing: dict[str, GodocentError] = {}  # By import path or file, in the order met.
         self.volatile = False  # True once something that can change was read.
-        self._bulk = bulk
         self._packages: dict[tuple[str, BuildContext], Package] = {}
         self._imports: dict[tuple[str, str | None, str], Package | None] = {}
-        self._overlays: dict[str, bytes] = {}
         self._sources: dict[str, bytes] = {}
         self._stamps: dict[str, str] = {}
         self._headers: dict[File, Header] = {}
 
+    def fresh(self, budget: Budget | None = None) -> Self:
+        """Return the same snapshot with nothing loaded, to bound memory or to wait differently."""
+        sibling = copy(self)
+        sibling.budget = budget or self.budget
+        sibling._start()
+        return sibling
+
+    def for_platform(self, context: BuildContext) -> Self:
+        sibling = self.fresh()
+        sibling.context = context
+        return sibling
+
+    def for_file(self, path: str, text: bytes | None = None) -> tuple[Self, File]:
+        """Return a sibling on a platform that builds a file, and the file in its package.
+
+        A test comes with the package's other tests. `text` stands in for the file's content.
+        """
+        sibling = self.fresh()
+        return sibling, sibling.open(path, text)
+
+    def with_buffers(self, files: Mapping[str, bytes | None]) -> Self:
+        """Return a sibling in which files, go.mod too, have these contents; None means absent."""
+        sibling = self._in_project(self.project.with_files(files))
+        sibling._buffers = {**self._buffers, **files}
+        return sibling
+
+    def with_versions(self, versions: Mapping[str, str]) -> Self:
+        """Return a sibling that requires other versions; see `Project.with_versions`."""
+        return self._in_project(self.project.with_versions(versions))
+
+    def _in_project(self, project: Project) -> Self:
+        sibling = self.fresh()
+        sibling.project = project
+        if project is not self.project:
+            sibling.context = replace(self.context, go_minor=project.context.go_minor)
+        return sibling
+
+    def resume(self, budget: Budget) -> None:
+        """Go on under the budget of a later request, with all that is loaded."""
+        self.budget = budget
+
+    def buffer(self, path: str) -> bytes | None:
+        """Return a file's unsaved text, if it had one when the session began."""
+        return self._buffers.get(path)
+
+    def buffers_in(self, folder: str) -> dict[str, bytes | None]:
+        """Return the unsaved files directly inside a folder, by name; None if it is absent."""
+        return {
+            os.path.basename(path): text
+            for path, text in self._buffers.items()
+            if os.path.dirname(path) == folder
+        }
+
+    def memo(
+        self, key: str, stamp: str, kind: type[T], derive: Callable[[], T], *, durable: bool = True
+    ) -> T:
+        """Derive a value once for a key and a stamp, which together name all of its inputs."""
+        return self._index.memo(key, stamp, kind, derive, durable=durable)
+
+    def recall(self, key: str, stamp: str, kind: type[T]) -> T | None:
+        return self._index.get(key, stamp, kind)
+
+    def remember(self, key: str, stamp: str, value: object) -> None:
+        self._index.put(key, stamp, value)
+
+    def lasting(self, key: str, stamp: str, kind: type[T], build: Callable[[], T]) -> T:
+        """Like `memo`, but keep the value only if all that `build` read is there for good."""
+        if (known := self.recall(key, stamp, kind)) is not None:
+            return known
+        before, self.volatile = self.volatile, False
+        try:
+            with self._index.deriving():
+                value = build()
+            if not self.volatile and not self.missing:
+                self.remember(key, stamp, value)
+            return value
+        finally:
+            self.volatile |= before
+
     def package(self, import_path: str, version: str | None = None) -> Package:
         """Load the pinned version of a package, else the latest, unless a version is given."""
-        locator = self.loader.locator
-        return self.load(locator.package(self.project, import_path, self.budget, version=version))
+        return self.load(self.find_package(import_path, version))
+
+    def find_import(
+        self, importer: PackageSource | None, path: str, budget: Budget | None = None
+    ) -> PackageSource:
+        try:
+            return super().find_import(importer, path, budget)
+        except NotFound:
+            for main in self.project.mains:  # A package may exist in this session's buffers alone.
+                if (folder := paths.folder_in(main.path, path)) is not None:
+                    unsaved = self.buffers_in(os.path.normpath(os.path.join(main.folder, folder)))
+                    if any(text and name.endswith(".go") for name, text in unsaved.items()):
+                        return PackageSource(path, self.find_module(main.path), folder)
+            raise
 
     def load(self, source: PackageSource, context: BuildContext | None = None) -> Package:
         """Load a folder's package. One that is only for other platforms is loaded for those."""
@@ -71,18 +189,18 @@ class Session:
         return self._packages[key]
 
     def open(self, path: str, text: bytes | None = None) -> File:
-        """Load a file as part of its package, or of its tests, with `text` as its content.
+        """Make a new session the one for a file: it takes on the file's text and platform.
 
-        If the file is for another platform, the whole session moves to that platform.
+        Only `for_file` and `Loader.open` call this, before anyone else has seen the session.
         """
-        source = self.loader.locator.of_file(self.project, path)
+        source = self.find_file(path)
         name = os.path.basename(path)
         others = [*self.outlines(source)]
         if name.endswith(TEST_SUFFIX):
             others += self.outlines(source, tests=True)
         if text is not None:  # Only now: the outlines of a module version are kept for good.
             own_path = source.module.tree.path(_tree_name(source, name))
-            self._overlays[own_path] = text
+            self._overlays = {**self._overlays, own_path: text}
             self._sources.pop(own_path, None)
             self._stamps.pop(own_path, None)
         own = self._outline(source, name)
@@ -124,14 +242,15 @@ class Session:
         if tree.key is None:
             return scan()
         key = f"outlines {tree.key} {source.folder} {tests:d}"
-        return self.loader.index.memo(key, "", tuple[FileOutline, ...], scan)
+        return self._index.memo(key, "", tuple[FileOutline, ...], scan)
 
     def go_files(self, source: PackageSource, *, tests: bool = False) -> list[str]:
         tree = source.module.tree
         names = set(tree.listing(source.folder).files)
         if tree.key is None:
             self.volatile = True
-            names.update(self.loader.workspace.buffers_in(_folder_path(source)))
+            for name, text in self.buffers_in(_folder_path(source)).items():
+                (names.discard if text is None else names.add)(name)
         return sorted(
             name
             for name in names
@@ -146,14 +265,14 @@ class Session:
             return derive()
         tree, tree_name = source.module.tree, _tree_name(source, name)
         if tree.key is not None and not (self._overlays and tree.path(tree_name) in self._overlays):
-            return self.loader.index.memo(f"{what} {tree.key} {tree_name}", "", kind, derive)
+            return self._index.memo(f"{what} {tree.key} {tree_name}", "", kind, derive)
         self.volatile = True
         path = tree.path(tree_name)
         if path not in self._stamps:
             text = self._unsaved(source, path)
             self._stamps[path] = tree.stamp(tree_name) if text is None else str(hash(text))
         stamp = self._stamps[path]
-        return self.loader.index.memo(f"{what} {path}", stamp, kind, derive, durable=False)
+        return self._index.memo(f"{what} {path}", stamp, kind, derive, durable=False)
 
     def read(self, source: PackageSource, name: str) -> bytes:
         """Return a file of a package, as the editor has it if it is open."""
@@ -198,13 +317,7 @@ class Session:
         key = importer.origin.module, importer.origin.version, path
         if key not in self._imports:
             try:
-                locator = self.loader.locator
-                found = self.load(
-                    locator.imported(self.project, importer.source, path, self.budget)
-                )
-                self._imports[key] = found
-            except Cancelled:
-                raise
+                self._imports[key] = self.load(self.find_import(importer.source, path))
             except GodocentError as error:
                 self.missing.setdefault(path, error)
                 self._imports[key] = None
@@ -236,10 +349,7 @@ class Session:
         return self.derived("outline", source, name, FileOutline, derive)
 
     def _unsaved(self, source: PackageSource, path: str) -> bytes | None:
-        text = self.loader.workspace.buffer(path) if source.module.tree.key is None else None
-        if text is not None:
-            self._overlays.setdefault(path, text)  # An edit must not come between two reads.
-        return self._overlays.get(path)
+        return self._overlays.get(path, None if source.module.tree.key else self._buffers.get(path))
 
 
 def packages_in(module: ModuleSource, folder: str = "") -> Iterator[PackageSource]:

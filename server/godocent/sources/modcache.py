@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import threading
-from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 import msgspec
 
-from godocent.base.errors import GodocentError, InvalidInput, NotFound, StorageError
+from godocent.base.background import Queue
+from godocent.base.errors import InvalidInput, NotFound, StorageError
 from godocent.base.files import write_atomically
 from godocent.golang.modules import gomod, paths, semver
 from godocent.sources.size_tally import SizeTally
@@ -146,35 +145,11 @@ class OwnModuleCache(ModuleCache):
         )
 
 
-class Chores:
-    """Work that no request waits for, but that the process finishes before it exits."""
+class Chores(Queue):
+    """Copies from Go's module cache, which the process finishes before it exits."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._waiting: deque[Callable[[], object]] = deque()
-        self._worker: threading.Thread | None = None
-
-    def add(self, chore: Callable[[], object]) -> None:
-        with self._lock, suppress(RuntimeError):  # The interpreter is shutting down.
-            self._waiting.append(chore)
-            if self._worker is None:
-                worker = threading.Thread(target=self._work, name="chores", daemon=False)
-                worker.start()
-                self._worker = worker
-
-    def finish(self) -> None:
-        if worker := self._worker:
-            worker.join()
-
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                if not self._waiting:
-                    self._worker = None
-                    return
-                chore = self._waiting.popleft()
-            with suppress(OSError, GodocentError):
-                chore()
+        super().__init__("copies", daemon=False)
 
 
 def relative(path: str, root: str) -> str | None:

@@ -92,7 +92,7 @@ class Diagnostics:
 
     def _start(self, document: Document, loop: asyncio.AbstractEventLoop) -> None:
         work = partial(self._check, document, loop)
-        self._running[document.uri] = self._server.library.in_background(work)
+        self._running[document.uri] = self._server.library.in_background(work, queue="diagnostics")
 
     def _check(self, document: Document, loop: asyncio.AbstractEventLoop, budget: Budget) -> None:
         library = self._server.library

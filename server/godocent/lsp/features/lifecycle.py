@@ -55,7 +55,9 @@ def register(server: Server) -> None:
         if document.is_go:
             closed(document)
             work = partial(server.library.prefetch, document.path, document.text)
-            prefetching[document.uri] = server.library.in_background(work, server.activity.report)
+            prefetching[document.uri] = server.library.in_background(
+                work, server.activity.report, "prefetch"
+            )
 
     def closed(document: Document) -> None:
         if budget := prefetching.pop(document.uri, None):

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from godocent.base.budget import Budget, Loads
-from godocent.base.errors import Cancelled, NotFound, ParseError, Pending
+from godocent.base.errors import NotFound, ParseError, Pending
 from godocent.base.loads import Attempts
 from godocent.base.model.modules import BuildList, ModuleVersions
 from godocent.base.model.origin import STD, ModuleSource, PackageSource
@@ -173,13 +173,13 @@ class Locator:
             try:
                 self._catalog.published(path, budget)
                 return path
-            except (Pending, Cancelled):
+            except Pending:
                 raise
             except (NotFound, *OUTAGES):
                 pass  # It may be a package.
         try:
             return self._imports.package(project, path, budget, None).module.origin.module
-        except (Pending, Cancelled):
+        except Pending:
             raise
         except (*OUTAGES, ParseError):
             if named := next(filter(selector.names, paths.prefixes(path)), None):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
-from godocent.base.loads import Attempts, within
+from godocent.base.loads import Attempts
 from godocent.base.model.modules import ModuleVersions, VersionInfo
 from godocent.base.model.origin import STD
 from godocent.golang.modules import paths, semver
@@ -71,7 +71,7 @@ class History:
         return {version: time for version, time in known.items() if time}
 
     def _newer_major(self, module: str, highest: int, budget: Budget) -> str | None:
-        newest, wait = None, within(budget, MAJOR_WAIT_SECONDS)
+        newest, wait = None, budget.within(MAJOR_WAIT_SECONDS)
         own = paths.split_major(module)[1] or 1
         # A module may have gone from v2+incompatible to /v2, or on to /v3.
         first, last = max(own + 1, highest), max(own, highest) + MAJOR_GAP

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from godocent.base.budget import Budget
-from godocent.base.errors import Cancelled, GodocentError, NotFound, Pending, Unavailable
+from godocent.base.errors import GodocentError, NotFound, Pending, Unavailable
 from godocent.base.loads import Attempts
 from godocent.base.model.origin import STD, ModuleSource, Origin, PackageSource
 from godocent.golang.modules import gomod, paths
@@ -126,7 +126,7 @@ class Imports:
             answers.clear()
         try:
             found = self._imported(project, importer, path, budget)
-        except (Pending, Cancelled):
+        except Pending:
             raise
         except OUTAGES as error:
             answers[key] = _Answer(error, time.monotonic() + OUTAGE_MEMO_SECONDS)
@@ -294,12 +294,12 @@ class Imports:
         pinned: bool,
     ) -> PackageSource:
         """Ask the fallback for docs whose source cannot be had, or raise the error."""
-        is_outage = isinstance(error, OUTAGES) and not isinstance(error, Pending | Cancelled)
+        is_outage = isinstance(error, OUTAGES) and not isinstance(error, Pending)
         if not (self._fallback and is_outage) or self._workspace.settings.is_private(path):
             raise error
         try:
             return amended_package(self._fallback(path, module, version, budget), pinned=pinned)
-        except (Pending, Cancelled):
+        except Pending:
             raise
         except GodocentError:
             raise error from None

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from godocent.base.budget import Budget
 from godocent.base.errors import (
-    Cancelled,
     ChecksumMismatch,
     GodocentError,
     NetworkError,
@@ -45,7 +44,7 @@ class Search:
         self.wanted: tuple[str, str] | None = None  # and which it was, if the project pins it.
 
     def fail(self, error: GodocentError, wanted: tuple[str, str] | None = None) -> None:
-        if isinstance(error, Pending | Cancelled | ChecksumMismatch):
+        if isinstance(error, Pending | ChecksumMismatch):
             raise error
         if self.error is None:
             self.error, self.wanted = error, wanted
@@ -217,7 +216,7 @@ class Packages:
         """Return the version that a query names, marked as pinned if the build uses just that."""
         project = selector.project
         version, stale = self._catalog.resolve(
-            module, query, project.sums, project.excluded, budget or Budget(0)
+            module, query, project.sums, project.excluded, budget or Budget().disk_only()
         )
         found = self.published(project, module, version, budget)
         if stale:
@@ -244,10 +243,9 @@ class Packages:
         self, selector: Selector, modules: list[str], query: str, budget: Budget
     ) -> Iterator[tuple[str, Callable[[], ModuleSource]]]:
         if query == LATEST:  # A proxy is slow to deny a module, so ask about all at once.
-            self._attempts.begin(budget)
             for module in modules[1:]:
                 with suppress(GodocentError):
-                    self._catalog.published(module, Budget(0))
+                    self._catalog.published(module, budget.within(0, quiet=True))
         for module in modules:
             yield module, partial(self.queried, selector, module, query, budget)
 

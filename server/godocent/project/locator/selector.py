@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, NotFound, ParseError, Pending
-from godocent.base.loads import FAILURE_SECONDS, Attempts, within
+from godocent.base.loads import FAILURE_SECONDS, Attempts
 from godocent.base.model.modules import BuildList, BuildModule, Edge
+from godocent.base.model.origin import STD
 from godocent.golang.modules import gomod, selection, semver
 from godocent.golang.modules.selection import Node, Summary
 from godocent.golang.modules.sums import GO_MOD
@@ -47,6 +48,11 @@ def summarize(file: gomod.GoMod) -> Summary:
     return Summary(tuple((entry.path, entry.version) for entry in file.requires), file.pruned)
 
 
+def _requiring(file: gomod.GoMod, versions: Mapping[str, str]) -> Summary:
+    kept = (node for node in summarize(file).requires if node[0] not in versions)
+    return Summary((*kept, *versions.items()), file.pruned)
+
+
 class Selector:
     """The build list of a project or, given `foreign`, of a module that the project does not use.
 
@@ -65,7 +71,10 @@ class Selector:
         self._downloads = downloads
         self._attempts = attempts
         files = dict([foreign]) if foreign else {m.path: m.go_mod for m in project.mains}
-        self._mains = {path: summarize(file) for path, file in files.items()}
+        self._overrides = (
+            {} if foreign else {m: v for m, v in project.overrides.items() if m != STD}
+        )
+        self._mains = {path: _requiring(file, self._overrides) for path, file in files.items()}
         self._excluded = set() if foreign else project.excluded
         self._is_workspace = not foreign and project.work_file is not None
         self._is_explicit = len(files) == 1 and all(file.pruned for file in files.values())
@@ -97,12 +106,14 @@ class Selector:
         """Return the version in the build, if any. With no budget, go by what is on disk."""
         if module in self._mains:
             return None
+        if module in self._overrides:
+            return Selected(self._overrides[module])
         if not self.is_foreign and (cause := self.project.unsettled.get(module)):
             raise ParseError(f"the version of {module} is not known: {cause}", "Fix that line.")
         if vendored := self._vendored.get(module):
             return Selected(vendored.version)
         written = self._written.get(module)
-        if written and self._is_explicit:
+        if written and self._is_explicit and not self._overrides:
             return self._checked(module, written, budget)
         survey = self.survey(budget)
         version = survey.graph.selected.get(module)
@@ -115,6 +126,7 @@ class Selector:
     def survey(self, budget: Budget | None) -> Survey:
         """Return the module graph, with holes where a go.mod cannot be had."""
         old = self._survey
+        budget = None if budget and budget.is_disk_only else budget
         if old and not (old.missing and budget and time.monotonic() > old.made + FAILURE_SECONDS):
             return old
         found = self._explore(None)
@@ -122,7 +134,7 @@ class Selector:
             if budget is None:
                 return found
             what = f"the go.mod files that {next(iter(self._mains))} depends on"
-            wait = within(budget, RETRY_WAIT_SECONDS) if old else budget
+            wait = budget.within(RETRY_WAIT_SECONDS) if old else budget
             try:
                 return self._attempts.run(("graph", self), what, self._fetch, wait)
             except Pending:
@@ -136,6 +148,7 @@ class Selector:
             self._survey = None  # Whoever asks for the whole list is ready to wait for it.
         survey, project = self.survey(budget), self.project
         versions = survey.graph.selected | {p: v.version for p, v in self._vendored.items()}
+        versions |= self._overrides
         modules = [BuildModule(path=path, version=None, main=True) for path in self._mains]
         for path, version in sorted(versions.items()):
             if path not in self._mains and path not in project.unsettled:
@@ -170,7 +183,7 @@ class Selector:
         if not higher and self._is_summed:
             return Selected(written)
         version, self._doubted = written, True
-        wait = budget and within(budget, 0 if self._has_waited else CHECK_WAIT_SECONDS)
+        wait = budget and budget.within(0 if self._has_waited else CHECK_WAIT_SECONDS)
         if wait and wait.remaining():
             self._has_waited = True
         with suppress(Pending):

@@ -51,6 +51,10 @@ class Workspace:
     def buffer(self, path: str) -> bytes | None:
         return self._buffers.get(path)
 
+    def buffers(self) -> dict[str, bytes]:
+        """Return the open files as they are now, by path."""
+        return self._buffers.copy()
+
     def buffers_in(self, folder: str) -> dict[str, bytes]:
         """Return the open files directly inside a folder, by name."""
         prefix = os.path.join(folder, "")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from godocent.base.model.origin import STD, BuildContext
@@ -41,7 +41,10 @@ class Replacement(NamedTuple):
 
 
 class Project:
-    """A main module, a go.work workspace, or a folder with neither. It never changes."""
+    """A main module, a go.work workspace, or a folder with neither.
+
+    What it says never changes: an edit to one of its files makes a new Project.
+    """
 
     def __init__(
         self,
@@ -52,8 +55,10 @@ class Project:
         work_file: str | None = None,
         problems: Iterable[str] = (),
         is_module: bool = True,
+        versions: Mapping[str, str] | None = None,
     ) -> None:
         self.root = root
+        self.overrides = dict(versions or {})  # See `with_versions`.
         self.work_file = work_file
         self.requirements: dict[str, Requirement] = {}
         self.excluded: set[Node] = set()
@@ -63,6 +68,14 @@ class Project:
         self.memo: dict[object, Any] = {}  # For results that hold as long as the project does.
         self._inputs = inputs
         self._problems = list(problems)
+        self._remake = partial(
+            Project,
+            go,
+            root=root,
+            work_file=work_file,
+            problems=(*self._problems,),
+            is_module=is_module,
+        )
 
         work = self._parse(work_file) if work_file else None
         if work is None:
@@ -74,7 +87,7 @@ class Project:
         self._merge(work)
         self.sums = self._read_sums()
         self.vendor_folder = os.path.join(root, "vendor")
-        self.vendor = self._read_vendor(go.flag("mod"))
+        self.vendor = None if self.overrides.keys() - {STD} else self._read_vendor(go.flag("mod"))
 
         # The Go tree that this project is a part of, if it is the standard library or cmd.
         self.own_goroot = self._enclosing_goroot()
@@ -105,9 +118,25 @@ class Project:
         context = self.context
         target = context.goos, context.goarch, context.cgo, sorted(context.tags), self.toolchain
         digest = sha256(ascii((self.root, target, self.goroot, self.vendor is None)).encode())
+        if self.overrides:
+            digest.update(ascii(sorted(self.overrides.items())).encode())
         for path, data in self._inputs.contents.items():
             digest.update(f"{path!a} {data and len(data)}".encode() + (data or b""))
         return digest.hexdigest()[:32]
+
+    def with_versions(self, versions: Mapping[str, str]) -> Project:
+        """Return the project as it would be with exactly these versions; "std" takes a release.
+
+        Every other module is at the version that the module graph then selects.
+        """
+        return self._remake(Inputs(self._inputs.contents), versions={**self.overrides, **versions})
+
+    def with_files(self, files: Mapping[str, bytes | None]) -> Project:
+        """Return the project as it would be with these contents; None is for an absent file."""
+        known = self._inputs.contents
+        if all(files.get(path, data) == data for path, data in known.items()):
+            return self
+        return self._remake(Inputs({**known, **files}), versions=self.overrides)
 
     def main(self, module: str) -> MainModule | None:
         return next((main for main in self.mains if main.path == module), None)
@@ -164,6 +193,10 @@ class Project:
                 known = self.requirements.get(path, Requirement(version, False))
                 highest = max(version, known.version, key=semver.key)
                 self.requirements[path] = Requirement(highest, direct or known.direct)
+        for path, version in self.overrides.items():
+            if path != STD:
+                known = self.requirements.get(path, Requirement(version, False))
+                self.requirements[path] = known._replace(version=version)
         overrides = _replacements(work, self.root, self.root) if work else {}
         overridden = {module for module, _ in overrides}
         for main in self.mains:
@@ -236,7 +269,9 @@ class Project:
             if self.own_goroot or self.goroot.version is None:
                 return None
         installed = self.goroot.version if self.goroot else None
-        chosen = releases.select(go.toolchain, installed, lines.go, lines.toolchain)
+        chosen = self.overrides.get(STD) or releases.select(
+            go.toolchain, installed, lines.go, lines.toolchain
+        )
         return None if chosen == installed else chosen
 
 
