@@ -18,7 +18,7 @@ from godocent.base.model.declarations import is_exported
 from godocent.golang.syntax.declarations import read_piece
 from godocent.golang.syntax.examples import read_examples
 from godocent.sources.http import Http
-from godocent.sources.http_cache import Replies
+from godocent.sources.http_cache import HttpCache
 from godocent.sources.pkgsite import Pkgsite
 from support.gotool import MACHINE_ENV, go_env, run_go
 from support.pkgsite import RealPkgsite
@@ -141,7 +141,7 @@ def main():
             settings = world.settings
             http = Http(settings)
             http.get(f"{server.url}/builtin", Budget())  # Waits for pkgsite to finish starting.
-            met = compare(Pkgsite(settings, Replies(settings, http)))
+            met = compare(Pkgsite(settings, HttpCache(settings, http)))
         finally:
             server.stop()
             world.close()

@@ -2,7 +2,7 @@ import pytest
 
 from godocent.base.budget import Loads
 from godocent.sources.http import Http
-from godocent.sources.http_cache import Replies
+from godocent.sources.http_cache import HttpCache
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def connect(world):
         place.env = base | env
         settings, loads = place.settings, Loads()
         opened.append(Http(settings))
-        return settings, Replies(settings, opened[-1], loads), loads
+        return settings, HttpCache(settings, opened[-1], loads), loads
 
     base = dict(place.env)
     yield make

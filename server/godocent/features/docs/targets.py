@@ -14,7 +14,7 @@ from godocent.golang.types.packages import PREDECLARED, likely_names
 from godocent.project.loader import Session, is_internal, packages_in
 
 MAX_TARGET_CHARS = 1000
-_SYMBOL = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*){0,3}")
+_SYMBOL = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*){0,9}")
 _SITE = re.compile(r"(https?://)?(pkg\.go\.dev/|godoc\.org/)?")
 _VERSION_THEN_SYMBOL = re.compile(r"(v?\d+(?:\.\d+){0,2}|go[\d.]*\d|latest)\.([A-Z].*)")
 _MAJOR = re.compile(r"/v\d+(?=/|$)")
