@@ -26,6 +26,7 @@ async def test_the_tool_the_command_and_the_picker_agree(world):
     async with lsp_client(w) as editor:
         picked = await editor.command("godocent.search", query="ledger", uri=editor.uri("main.go"))
     assert picked["results"][0]["symbol"] == f"{KV}.Open"
+    assert picked["results"][0]["label"] == "kv.Open"
 
 
 def test_no_match_exits_with_1(world):

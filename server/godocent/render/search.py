@@ -33,6 +33,7 @@ class SymbolsResult(Result, kw_only=True):
 
 class PickerItem(SymbolResult, kw_only=True):
     link: str
+    label: str = ""
 
 
 class PickerResult(Result, kw_only=True):
@@ -62,7 +63,8 @@ def symbols_result(found: SymbolHits) -> SymbolsResult:
 
 def picker_result(found: SymbolHits) -> PickerResult:
     items = [
-        PickerItem(**_fields(hit), link=links.to_page("doc", hit.symbol)) for hit in found.hits
+        PickerItem(**_fields(hit), link=links.to_page("doc", hit.symbol), label=hit.label)
+        for hit in found.hits
     ]
     return PickerResult(results=items, partial=found.partial, notes=_notes(found.skipped))
 

@@ -22,6 +22,12 @@ class SymbolHit(msgspec.Struct, frozen=True, kw_only=True):
     deprecated: bool = False
     indirect: bool = False  # True if go.mod marks its module so.
     availability: str = ""  # Such as "Windows only", if its package does not build here.
+    package_name: str = ""  # As declared: "chi" for github.com/go-chi/chi/v5.
+
+    @property
+    def label(self) -> str:
+        """The name as code writes it."""
+        return f"{self.package_name or self.package}.{self.name}"
 
     @property
     def symbol(self) -> str:

@@ -68,4 +68,5 @@ def _hit(entry: Entry, home: Home) -> SymbolHit:
         deprecated=entry.deprecated or home.package.deprecated,
         indirect=home.indirect,
         availability=home.package.availability,
+        package_name=home.package.name,
     )
