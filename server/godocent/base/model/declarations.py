@@ -137,6 +137,7 @@ class Decl(_Stored, frozen=True):
     alias: bool = False
     embedded: bool = False
     tag: str = ""  # A field's tag, with its quotes.
+    damaged: bool = False  # True if it is half-typed, so that its type may not be the one meant.
 
 
 class Group(_Stored, frozen=True):

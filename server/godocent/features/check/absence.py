@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 
 from godocent.base.errors import Cancelled, GodocentError, NotFound, Unavailable
 from godocent.base.model.declarations import ANY_NAME, InterfaceOf, StructOf
@@ -11,16 +10,10 @@ from godocent.base.model.origin import STD, ModuleSource, Origin
 from godocent.golang.modules import paths, releases
 from godocent.golang.modules.gomod import GoMod
 from godocent.golang.syntax.platforms import EXPERIMENT
-from godocent.golang.types.binding import MAX_CHAIN, bind, definition
 from godocent.golang.types.bound import (
-    Interface,
     MaybeType,
-    Named,
-    Pointer,
-    Struct,
-    TypeParam,
-    actual,
 )
+from godocent.golang.types.members import named_parts
 from godocent.golang.types.packages import File, Package, Symbol
 from godocent.project.loader import Session
 from godocent.sources.catalog import parse_go_mod
@@ -148,28 +141,6 @@ class Absence:
             if isinstance(twin, StructOf | InterfaceOf)
             for decl in (twin.fields if isinstance(twin, StructOf) else twin.methods)
         )
-
-
-def named_parts(of: MaybeType) -> Iterator[Named]:
-    """Yield the named types that a type's members may come from, the outermost first."""
-    level, seen = [of], set()
-    for _ in range(MAX_CHAIN):
-        below: list[MaybeType] = []
-        for found in map(actual, level):
-            if isinstance(found, Named) and id(found.symbol.decl) not in seen:
-                seen.add(id(found.symbol.decl))
-                yield found
-                below.append(definition(found))
-            elif isinstance(found, Pointer):
-                below.append(found.elem)
-            elif isinstance(found, TypeParam):
-                below.append(found.constraint)
-            elif isinstance(found, Interface):
-                below += found.embeds
-            elif isinstance(found, Struct):
-                below += (bind(each.type, found.scope) for each in found.fields if each.embedded)
-        if not (level := below):
-            return
 
 
 def go_mod_of(module: ModuleSource) -> GoMod:

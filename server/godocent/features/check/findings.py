@@ -12,7 +12,7 @@ from godocent.base.model.check import Finding, Kind, Site, Unrequired
 from godocent.base.model.declarations import Import, is_exported
 from godocent.base.model.origin import STD, Origin
 from godocent.base.model.vulns import Vuln
-from godocent.features.check.absence import Absence, go_mod_of, named_parts
+from godocent.features.check.absence import Absence, go_mod_of
 from godocent.features.check.run import CheckRun
 from godocent.features.check.vulnerabilities import described, exposures
 from godocent.features.docs import lookup, targets
@@ -24,7 +24,13 @@ from godocent.golang.syntax.constraints import file_context
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.types.binding import core
 from godocent.golang.types.bound import MaybeType, Named, Pointer, Struct, Tuple, actual
-from godocent.golang.types.members import all_members, find_member, lacks_member, struct_fields
+from godocent.golang.types.members import (
+    all_members,
+    find_member,
+    lacks_member,
+    named_parts,
+    struct_fields,
+)
 from godocent.golang.types.packages import File, Package, PackageName, Symbol
 from godocent.golang.types.printing import type_text
 from godocent.golang.types.targets import entity_of, literal_of_key

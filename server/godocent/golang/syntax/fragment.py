@@ -42,6 +42,29 @@ class Fragment:
         self.offset = offset
         self.line = line
         self.root = parse(source).root_node
+        self._parents: dict[int, Node] = {}
+
+    def parent(self, node: Node) -> Node | None:
+        """As `node.parent`, which searches down from the root each time."""
+        if node.id not in self._parents:
+            above: Node | None = self.root
+            while above and above.id != node.id and (below := above.child_with_descendant(node)):
+                self._parents[below.id], above = above, below
+        return self._parents.get(node.id)
+
+    def walk(self, top: Node) -> list[Node]:
+        """Return the named nodes from `top` down in source order, each after those inside it."""
+        found, pending, parents = [], [top], self._parents
+        while pending:
+            node = pending.pop()
+            found.append(node)
+            if node.named_child_count:
+                children = node.named_children
+                for child in children:
+                    parents[child.id] = node
+                pending += children
+        found.reverse()
+        return found
 
     def text(self, node: Node) -> str:
         return decode(self.source[node.start_byte : node.end_byte])

@@ -42,7 +42,8 @@ _HEAD = compiled(
     rb"|(?:type|var|const)\b[ \t]*+(?:(\()|(%s))?)" % (WORD, WORD, WORD, _NAMES)
 )
 _ODD_HEAD = compiled(rb";[ \t]*+(?:func[ \t]++\w|func[ \t]*+\([^()\n]*\) *\w+\(|type |var |const )")
-_ALIAS = compiled(rb"\ntype %s (= %s)(?!\.)" % (WORD, WORD))
+_ALIAS = compiled(rb"\btype[ \t]++%s[ \t]*+=[ \t]*+(%s)(?!\.)" % (WORD, WORD))
+_GROUPED_ALIAS = compiled(rb"=[ \t]*+(%s)(?!\.)" % WORD)
 _AFTER_COMMENT = compiled(rb"\*/[ \t]*+(?:func|type|var|const)\b")
 _GROUP_BODY = compiled(
     rb"""([ \t]*+)\w++[ \t]*+\((?:[^`"'/\n]++|%s|%s|\n(?!\1\))|[/"'`])*+""" % (COMMENT, LITERAL)
@@ -114,7 +115,7 @@ def _next_cut(source: bytes, start: int, earliest: int, pattern: re.Pattern[byte
 def _names(span: bytes) -> str:
     if _ODD_HEAD.search(span) or _AFTER_COMMENT.search(span):
         return ANY_NAME
-    names = {alias.replace(b" ", b"") for alias in _ALIAS.findall(span)}
+    names = {b"=" + target for target in _ALIAS.findall(span)}
     grouped = False
     for indent, receiver, function, group, listed in _HEAD.findall(span):
         if function:
@@ -138,6 +139,9 @@ def _grouped_names(span: bytes) -> Iterator[bytes]:
             if head.start() >= reached and (body := _GROUP_BODY.match(span, head.start() + 1)):
                 reached = body.end()
                 yield from _GROUP_NAMES.findall(span, head.end(), reached)
+                if b"type" in head[0]:
+                    targets = _GROUPED_ALIAS.findall(span, head.end(), reached)
+                    yield from (b"=" + target for target in targets)
 
 
 def _imports(source: bytes, start: int) -> Iterator[Import]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from godocent.base.model import declarations as written
 from godocent.base.model.declarations import Decl, Param, Position, TypeExpr
@@ -55,6 +56,17 @@ class ParamScope:
         return Symbol(Decl(name, "typeparam", _NOWHERE), self, local=True, type=self.types[name])
 
 
+class WrittenName(Lazy):
+    """A type's name, which can be looked at without loading the package that declares it."""
+
+    __slots__ = ("name", "scope")
+
+    def __init__(self, name: written.TypeName, scope: Scope) -> None:
+        super().__init__(partial(_named, name, scope))
+        self.name = name
+        self.scope = scope
+
+
 def with_type_params(parent: Scope, params: Sequence[Param], args: Sequence[MaybeType]) -> Scope:
     """Return a scope where each parameter is its argument, or stands for itself without one."""
     if not params:
@@ -71,7 +83,9 @@ def with_type_params(parent: Scope, params: Sequence[Param], args: Sequence[Mayb
 def bind(expr: TypeExpr | None, scope: Scope) -> MaybeType:
     match expr:
         case written.TypeName():
-            return Lazy(lambda: _named(expr, scope))
+            if isinstance(scope, ParamScope) and not expr.qualifier and expr.name in scope.types:
+                return scope.types[expr.name]  # Not wrapped: inference may yet change what it is.
+            return WrittenName(expr, scope)
         case written.PointerTo(elem):
             return Pointer(bind(elem, scope))
         case written.SliceOf(elem):
@@ -122,6 +136,8 @@ def declared_type(entity: Entity | None, scope: Scope, args: Sequence[MaybeType]
         return entity.type
     if decl.kind != "type":
         return None
+    if decl.name in BASIC_TYPES and entity.package.path == "builtin":
+        return Basic(decl.name)  # That package only pretends to declare them.
     if not decl.alias:
         return Named(entity, tuple(args))
     if args:
@@ -159,23 +175,17 @@ def core(of: MaybeType) -> Type | None:
     found = underlying(of)
     if not isinstance(found, TypeParam):
         return found
-    shapes = [underlying(term.type) for term in type_terms(found.constraint)]
-    return shapes[0] if shapes and len({type(shape) for shape in shapes}) == 1 else None
+    from godocent.golang.types.type_sets import common_shape  # It builds on this module.
+
+    return common_shape(found)
 
 
 def type_terms(constraint: MaybeType, depth: int = 0) -> Iterator[Term]:
     """Yield the specific types that a constraint lists."""
-    shape = underlying(constraint)
-    if shape is None or depth > MAX_CHAIN // 5:
-        return
-    if isinstance(shape, Interface):
-        for embedded in shape.embeds:
-            yield from type_terms(embedded, depth + 1)
-    elif isinstance(shape, Union):
-        for term in shape.terms:
-            yield from [term] if term.tilde else type_terms(term.type, depth + 1)
-    else:
-        yield Term(constraint, tilde=False)
+    from godocent.golang.types.type_sets import type_set
+
+    if found := type_set(constraint, depth):
+        yield from found.terms or ()
 
 
 def same_declaration(one: Symbol, other: Symbol) -> bool:
@@ -183,7 +193,10 @@ def same_declaration(one: Symbol, other: Symbol) -> bool:
         one.package.path == other.package.path
         and one.name == other.name
         and one.local == other.local
-        and (not one.local or one.decl.position == other.decl.position)
+        and (
+            not one.local
+            or (one.file.name, one.decl.position) == (other.file.name, other.decl.position)
+        )
     )
 
 

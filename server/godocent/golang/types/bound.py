@@ -109,7 +109,11 @@ class Lazy:
     def force(self) -> Type | None:
         if compute := self._compute:
             self._compute = None
-            self._type = actual(compute())
+            try:
+                self._type = actual(compute())
+            except BaseException:
+                self._compute = compute  # An interrupted computation is no answer.
+                raise
         return self._type
 
 

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 _VARIABLE_NAMES = ("identifier", "iota", "true", "false", "nil")
 _WITH_INITIALIZER = ("if_statement", "expression_switch_statement", "type_switch_statement")
 _GENERAL_DECLARATIONS = ("var_declaration", "const_declaration", "type_declaration")
+_SCOPES = frozenset(
+    {"statement_list", "for_statement", "communication_case", "type_case", "default_case"}
+    | {"func_literal", "type_spec", "type_alias", *FUNCTIONS, *_WITH_INITIALIZER}
+)
 
 
 class Local(NamedTuple):
@@ -80,16 +84,21 @@ class Locals:
         self.checker = checker
         self._fragment = checker.fragment
         self._tables: dict[int, Table] = {}
+        self._visible: dict[int, list[Table]] = {}  # What `around` gives for a node's children.
 
     def around(self, node: Node) -> list[Table]:
         """Return the tables of the node's ancestors, innermost first."""
-        tables = []
-        ancestor: Node | None = self._fragment.root
-        while ancestor is not None and ancestor.id != node.id:
-            if table := self._table(ancestor):
-                tables.append(table)
-            ancestor = ancestor.child_with_descendant(node)
-        return tables[::-1]
+        unseen = []
+        above = self._fragment.parent(node)
+        while above is not None and above.id not in self._visible:
+            unseen.append(above)
+            above = self._fragment.parent(above)
+        tables = self._visible[above.id] if above else []
+        for ancestor in reversed(unseen):
+            if ancestor.type in _SCOPES and (table := self._table(ancestor)):
+                tables = [table, *tables]
+            self._visible[ancestor.id] = tables
+        return tables
 
     def variable(self, name: Node, compute: Callable[[], MaybeType], text: str = "") -> Symbol:
         return self._symbol(name, "var", Lazy(compute), text)

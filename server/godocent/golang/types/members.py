@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from godocent.base.model.declarations import is_exported
 from godocent.golang.types.binding import (
@@ -39,16 +39,108 @@ class Members(NamedTuple):
     complete: bool  # False if some embedded type is unknown, so that there may be more.
 
 
+class Selection(NamedTuple):
+    """The outcome of looking one name up."""
+
+    member: Member | None
+    certain: bool  # With no member: False if some embedded type is unknown and may have it.
+    rivals: tuple[Symbol, ...] = ()  # Those that have the name at one depth, so that none wins.
+
+
+class MethodSet(NamedTuple):
+    methods: dict[tuple[str, str], Symbol]  # By name and, if it is unexported, package.
+    complete: bool
+
+
+def select(of: MaybeType, name: str, viewer: str = "") -> Selection:
+    """Look up `x.name` as the package `viewer` sees it."""
+    found = actual(of)
+    pointer = isinstance(found, Pointer)
+    memo = memo_of(actual(found.elem) if isinstance(found, Pointer) else found)
+    key = name, pointer, "" if is_exported(name) else viewer
+    selection: Selection | None = memo.get(key) if memo else None
+    if selection is None:
+        search = _Search(name, viewer)
+        members, complete = search.run(found)
+        selection = Selection(members[0] if members else None, complete, search.rivals)
+        if memo is not None and complete:
+            memo[key] = selection
+    return selection
+
+
 def find_member(of: MaybeType, name: str, viewer: str = "") -> Symbol | None:
     """Return what `x.name` selects in the package `viewer`, or None if absent or uncertain."""
-    found = _Search(name, viewer).run(of).found
-    return found[0].symbol if found else None
+    member = select(of, name, viewer).member
+    return member.symbol if member else None
 
 
 def lacks_member(of: MaybeType, name: str, viewer: str = "") -> bool:
     """Tell whether `x.name` certainly selects nothing."""
-    result = _Search(name, viewer).run(of)
-    return result.complete and not result.found
+    selection = select(of, name, viewer)
+    return selection.certain and selection.member is None
+
+
+def needs_pointer(member: Member) -> bool:
+    """Tell whether a method is left out of the method set of the type that it was found on."""
+    receiver = member.symbol.decl.receiver
+    return receiver is not None and receiver.pointer and not member.indirect
+
+
+def method_set(of: MaybeType) -> MethodSet:
+    """Return the methods that a value has wherever it is, unexported ones too."""
+    memo = memo_of(actual(of))
+    found: MethodSet | None = memo.get(MethodSet) if memo else None
+    if found is None:
+        members, complete = all_members(of, None)
+        methods = (m for m in members if m.symbol.decl.kind == "method" and not needs_pointer(m))
+        found = MethodSet({_key(each.symbol): each.symbol for each in methods}, complete)
+        if memo is not None and complete:
+            memo[MethodSet] = found
+    return found
+
+
+def method_signature(method: Symbol) -> MaybeType:
+    if method.decl.type_params:
+        return bind(method.decl.type, with_type_params(method.scope, method.decl.type_params, ()))
+    if method.type is None:
+        method.type = bind(method.decl.type, method.scope)
+    return method.type
+
+
+def memo_of(found: Type | None) -> dict[object, Any] | None:
+    """Return where to keep what is worked out about a named type that has no type arguments."""
+    if not isinstance(found, Named) or found.args:
+        return None
+    if found.symbol.memo is None:
+        found.symbol.memo = {}
+    return found.symbol.memo
+
+
+def named_parts(of: MaybeType) -> Iterator[Named]:
+    """Yield the named types that a type's members may come from, the outermost first."""
+    level, seen = [of], set()
+    for _ in range(MAX_CHAIN):
+        below: list[MaybeType] = []
+        for found in map(actual, level):
+            if isinstance(found, Named) and id(found.symbol.decl) not in seen:
+                seen.add(id(found.symbol.decl))
+                yield found
+                below.append(definition(found))
+            elif isinstance(found, Pointer):
+                below.append(found.elem)
+            elif isinstance(found, TypeParam):
+                below.append(found.constraint)
+            else:
+                below += embedded_types(found)
+        if not (level := below):
+            return
+
+
+def embedded_types(shape: Type | None) -> list[MaybeType]:
+    """Return what a struct or an interface embeds."""
+    if isinstance(shape, Struct):
+        return [bind(each.type, shape.scope) for each in shape.fields if each.embedded]
+    return list(shape.embeds) if isinstance(shape, Interface) else []
 
 
 def all_members(of: MaybeType, viewer: str | None = "") -> Members:
@@ -58,10 +150,16 @@ def all_members(of: MaybeType, viewer: str | None = "") -> Members:
 
 def struct_fields(of: MaybeType) -> list[Symbol]:
     """Return a struct's own fields, which are the keys of its literals."""
-    owner, shape = _declaring(actual(of))
-    if not isinstance(shape, Struct):
-        return []
-    return [Symbol(decl, shape.scope, owner=owner) for decl in shape.fields]
+    memo = memo_of(actual(of))
+    fields: list[Symbol] | None = memo.get(Struct) if memo else None
+    if fields is None:
+        owner, shape = _declaring(actual(of))
+        if not isinstance(shape, Struct):
+            return []
+        fields = [Symbol(decl, shape.scope, owner=owner) for decl in shape.fields]
+        if memo is not None:
+            memo[Struct] = fields
+    return fields[:]
 
 
 def _declaring(found: Type | None) -> tuple[Symbol | None, Type | None]:
@@ -79,6 +177,7 @@ class _Search:
         self.name = name
         self.viewer = viewer
         self.complete = True
+        self.rivals: tuple[Symbol, ...] = ()
 
     def run(self, of: MaybeType) -> Members:
         start = actual(of)
@@ -86,6 +185,8 @@ class _Search:
             # A named pointer type has the fields of what it points to, but not the methods.
             found, complete = self.run(shape)
             return Members([each for each in found if each.symbol.decl.kind == "field"], complete)
+        if isinstance(start, Pointer) and isinstance(underlying(start.elem), Interface | TypeParam):
+            return Members([], True)
         level: list[tuple[MaybeType, bool]] = [(start, False)]
         chosen: list[Member] = []
         hidden: set[tuple[str, str]] = set()
@@ -100,6 +201,8 @@ class _Search:
                 if counts[key] == 1 and key not in hidden
             ]
             hidden.update(keys)
+            if self.name and len(members) > 1:
+                self.rivals = tuple(member.symbol for member in members)
             # An unknown type on this level might hide anything deeper.
             if not level or (self.name and (members or not self.complete)):
                 break
@@ -140,9 +243,8 @@ class _Search:
         if shape is None:
             self.complete = False
         if isinstance(shape, Struct):
+            below += ((each, indirect) for each in embedded_types(shape))
             for decl in shape.fields:
-                if decl.embedded:
-                    below.append((bind(decl.type, shape.scope), indirect))
                 if self._wanted(decl.name, shape.scope.file.package.path):
                     yield Symbol(decl, shape.scope, owner=owner)
                     if self.name:

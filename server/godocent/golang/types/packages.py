@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from godocent.base.model.declarations import (
     ANY_NAME,
@@ -58,7 +58,7 @@ class Scope(Protocol):
 class Symbol:
     """A declaration together with the scope that gives the names in it their meaning."""
 
-    __slots__ = ("decl", "file", "group", "local", "owner", "scope", "type", "underlying")
+    __slots__ = ("decl", "file", "group", "local", "memo", "owner", "scope", "type", "underlying")
 
     def __init__(
         self,
@@ -78,6 +78,7 @@ class Symbol:
         self.local = local
         self.type = type  # Filled in on demand: ask `expressions.type_of`.
         self.underlying: MaybeType = None
+        self.memo: dict[object, Any] | None = None  # What was worked out about it in this build.
 
     @property
     def package(self) -> Package:
@@ -320,9 +321,11 @@ class Package:
         """Yield the type's name, then its aliases here: a method may be declared on either."""
         yield type_name
         if type_name not in self._aliases:
+            self._aliases[type_name] = []  # For a cycle of aliases.
             target = TypeName(type_name)
             decls = (symbol.decl for symbol in self._candidates(f" ={type_name} "))
-            self._aliases[type_name] = [d.name for d in decls if d.alias and d.type == target]
+            direct = [d.name for d in decls if d.alias and d.type == target]
+            self._aliases[type_name] = [n for name in direct for n in self._receiver_names(name)]
         yield from self._aliases[type_name]
 
 

@@ -12,6 +12,7 @@ from godocent.golang.syntax.cursor import fragment_around, span_at
 from godocent.golang.syntax.declarations import FUNCTIONS
 from godocent.golang.syntax.fragment import names_of
 from godocent.golang.types.expressions import NAMES, SELECTORS, Checker
+from godocent.golang.types.members import find_member
 from godocent.golang.types.packages import Entity, File, PackageName, Symbol
 
 NAME_NODES = (*NAMES, "field_identifier")
@@ -46,7 +47,9 @@ def entity_of(checker: Checker, node: Node) -> Entity | None:
         fields = checker.literal_fields(body)
         if fields is None or fields:
             name = checker.fragment.text(node)
-            return next((each for each in fields or () if each.decl.name == name), None)
+            own = next((each for each in fields or () if each.decl.name == name), None)
+            promoted = own or find_member(checker.literal_type(body), name, checker.viewer)
+            return promoted if promoted and promoted.decl.kind == "field" else None
     if kind != "qualified_type" and node in names_of(parent):
         return _declared(checker, node, parent)
     if kind == "expression_list":
