@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from godocent.base.model.origin import Origin
+from godocent.base.model.verdicts import Outcome
 
 ChangeKind = Literal["added", "removed", "changed", "deprecated", "doc"]
 
@@ -70,6 +71,7 @@ class Preview(msgspec.Struct, frozen=True, kw_only=True):
     old: Origin
     new: Origin
     root: str  # The project's folder.
+    outcome: Outcome = Outcome(verdict="unknown", reason="The build was not checked.")
     impact: tuple[Impact, ...] = ()  # Breaking ones first.
     unresolved: tuple[Site, ...] = ()  # They have a changed name, on a value of unknown type.
     changes: tuple[Change, ...] = ()  # Those that the project meets, then breaking ones.

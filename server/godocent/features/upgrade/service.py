@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, Pending
 from godocent.base.model.changes import ApiChanges, Change, ChangelogEntry, Preview
 from godocent.base.model.origin import STD, ModuleSource
+from godocent.base.model.verdicts import Outcome, Plan
 from godocent.features.upgrade import changelog
 from godocent.features.upgrade.builds import go_mod_of, version_key
 from godocent.features.upgrade.findings import is_public
@@ -20,6 +21,7 @@ from godocent.project.workspace import Project
 
 _KINDS = ("removed", "changed", "deprecated", "added", "doc")
 _NAMED_MISSING = 3
+_UNCHECKED = Outcome(verdict="unknown", reason="The build was not checked.")
 
 
 class Upgrades:
@@ -68,6 +70,20 @@ class Upgrades:
             changelog=_changelog(old, new),
             notes=tuple(dict.fromkeys(_notes(project, old, new, missing))),
         )
+
+    def judge(self, project: Project, module: str, version: str, budget: Budget) -> Outcome:
+        """Say what `go get module@version` does to the build, without comparing the API."""
+        return _UNCHECKED
+
+    def known(self, project: Project, module: str, version: str) -> Outcome | None:
+        """Return what `judge` or `preview` found, if the project is still as it was then."""
+        return None
+
+    def plan(
+        self, project: Project, budget: Budget, modules: Sequence[str] = (), base: str | None = None
+    ) -> Plan:
+        """Find the highest versions that build together, or judge the changes since `base`."""
+        return Plan(root=project.root, outcome=_UNCHECKED, base=base)
 
     def _changes(
         self, project: Project, old: ModuleSource, new: ModuleSource, budget: Budget
