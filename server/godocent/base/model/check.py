@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from godocent.base.model.history import Replacement
 from godocent.base.model.modules import BuildModule, Edge
 from godocent.base.model.origin import Origin
 from godocent.base.model.vulns import Vuln, VulnReport
@@ -32,7 +33,8 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     message: str
     origin: Origin | None = None  # The version that the symbol was looked for in.
     nearest: tuple[str, ...] = ()
-    exists_in: str | None = None  # A newer version that has the symbol.
+    exists_in: str | None = None  # The first later version known to have the symbol.
+    replacements: tuple[Replacement, ...] = ()  # The best first.
     vuln: Vuln | None = None
     wanted: str = ""  # For a mismatch: the type or the count that the place needs, as Go.
     given: str = ""

@@ -15,7 +15,7 @@ from godocent.base.model.vulns import Vuln
 from godocent.features.check.absence import Absence, go_mod_of
 from godocent.features.check.run import CheckRun
 from godocent.features.check.vulnerabilities import described, exposures
-from godocent.features.docs import lookup, targets
+from godocent.features.docs import lookup
 from godocent.features.docs.history import added_in
 from godocent.features.docs.symbols import deprecation_of
 from godocent.golang.modules import releases
@@ -35,7 +35,7 @@ from godocent.golang.types.packages import File, Package, PackageName, Symbol
 from godocent.golang.types.printing import type_text
 from godocent.golang.types.targets import entity_of, literal_of_key
 from godocent.golang.types.uses import Use, uses
-from godocent.project.loader import Session, is_internal
+from godocent.project.loader import Session
 
 MAX_NEAREST = 3
 PROMOTED_KEYS_SINCE = 27  # From Go 1.27, a literal may name a field of an embedded struct.
@@ -108,7 +108,7 @@ class FileCheck:
             )
         if "deprecated" in self._inquiry.kinds and (notice := deprecation(package.doc)):
             self._report("deprecated", path, site, _deprecated(path, notice), origin)
-        if self._checks_age and (minor := added_in(self._session.loader, package)) > self._go_minor:
+        if self._checks_age and (minor := added_in(self._session, package)) > self._go_minor:
             self._too_new(path, path, site, minor, origin)
         for vuln, names in self._exposures(package):
             if not names:
@@ -118,19 +118,8 @@ class FileCheck:
     def _missing_import(self, path: str, site: Site) -> None:
         session, absence, origin = self._session, self._absence, self._file.package.origin
         if module := absence.of_package(self._file, path):
-            known = targets.package_paths(session, module)
-            prefix = f"{module.origin.module}/"
-            public = {
-                each.removeprefix(prefix): each
-                for each in known
-                if module.origin.main or not is_internal(each)
-            }
-            last = path.rpartition("/")[2]
-            moved = [each for each in public if each.rpartition("/")[2] == last]
-            close = lookup.nearest(path.removeprefix(prefix), public, MAX_NEAREST, cutoff=0.7)
-            near = [public[each] for each in dict.fromkeys(moved + close)]
             cause = f"{_version_of(module.origin)} has no package {path}"
-            self._unknown(site, cause, module.origin, path, "", near)
+            self._unknown(site, cause, module.origin, path)
         elif origin.main and absence.is_not_found(path) and not absence.owner(self._file, path):
             message = (
                 f"go.mod requires no module that provides {path}, so its names were not checked. "
@@ -214,29 +203,24 @@ class FileCheck:
             return False
         found = actual(of)
         found = actual(found.elem) if isinstance(found, Pointer) else found
-        near = lookup.nearest(name, names, MAX_NEAREST) if self._wants_unknown else []
+        near = lookup.nearest(name, names, MAX_NEAREST)  # Only this place knows the type.
         if isinstance(found, Named):
             owner = found.symbol
             package = owner.package
             cause = f"{self._short(owner)} has no {what}{_in_version(package.origin)}"
-            full = f"{owner.name}.{name}"
-            self._unknown(self._site(use), cause, package.origin, package.path, full, near)
+            self._unknown(self._site(use), cause, package.origin, f"{owner.full_name}.{name}", near)
         else:
             shown = " ".join((type_text(of, self._file.package.path) or "This type").split())
             cause = f"{shown if len(shown) <= 60 else shown[:59] + '…'} has no {what}"
-            self._unknown(self._site(use), cause, None, self._file.package.path, name, near)
+            self._unknown(self._site(use), cause, None, f"{self._file.package.path}.{name}", near)
         return True
 
     def _not_in_package(self, use: Use, package: Package, name: str) -> bool:
         if not self._absence.of_name(package, name):
             return False
-        near: list[str] = []
-        if self._wants_unknown:
-            names = (n for n in package.possible_names() if is_exported(n) and "." not in n)
-            near = [each for each in lookup.nearest(name, names) if package.lookup(each)]
         fault = "is not exported" if package.lookup(name) else "does not exist"
         cause = f"{package.name}.{name} {fault}{_in_version(package.origin)}"
-        self._unknown(self._site(use), cause, package.origin, package.path, name, near)
+        self._unknown(self._site(use), cause, package.origin, f"{package.path}.{name}")
         return True
 
     def _known(self, use: Use, symbol: Symbol, receiver: MaybeType) -> None:
@@ -259,7 +243,7 @@ class FileCheck:
                 self._report("vulnerable", symbol.full_name, site, message, origin, vuln=vuln)
 
     def _check_age(self, use: Use, symbol: Symbol, receiver: MaybeType) -> None:
-        loader, package, name, floor = self._session.loader, symbol.package, symbol.name, 0
+        session, package, name, floor = self._session, symbol.package, symbol.name, 0
         if symbol.decl.kind in ("field", "method"):
             # Go's API lists a promoted method under the exported type that offers it.
             offering = (
@@ -274,8 +258,8 @@ class FileCheck:
             if outer and (symbol.decl.kind == "method" or outer is symbol.owner):
                 package, name = outer.package, f"{outer.name}.{symbol.decl.name}"
             # A member as old as its type needs no warning of its own, and the type may have moved.
-            floor = added_in(loader, package, name.partition(".")[0])
-        if (minor := added_in(loader, package, name)) > max(floor, self._go_minor):
+            floor = added_in(session, package, name.partition(".")[0])
+        if (minor := added_in(session, package, name)) > max(floor, self._go_minor):
             short = f"{package.name}.{name}"
             self._too_new(f"{package.path}.{name}", short, self._site(use), minor, package.origin)
 
@@ -291,22 +275,10 @@ class FileCheck:
             if report.vulns:
                 yield from exposures(report, package, self._session.context)
 
-    @property
-    def _wants_unknown(self) -> bool:
-        return "unknown" in self._inquiry.kinds
-
     def _unknown(
-        self, site: Site, cause: str, origin: Origin | None, path: str, name: str, near: list[str]
+        self, site: Site, cause: str, origin: Origin | None, symbol: str, near: Iterable[str] = ()
     ) -> None:
-        if not self._wants_unknown:
-            return
-        near = near[:MAX_NEAREST]
-        newer = origin and self._inquiry.newer_with(self._session.project, origin, path, name)
-        message = f"{cause}."
-        message += f" It exists in {newer}." if newer else ""
-        message += f" Nearest: {', '.join(near)}." if near else ""
-        symbol = f"{path}.{name}" if name else path
-        self._report("unknown", symbol, site, message, origin, nearest=tuple(near), exists_in=newer)
+        self._report("unknown", symbol, site, f"{cause}.", origin, nearest=tuple(near))
 
     def _report(
         self, kind: Kind, symbol: str, site: Site, message: str, origin: Origin | None, **more: Any

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -13,11 +13,13 @@ from godocent.base.model.check import KINDS, SNIPPET, Check, Dependencies, Kind,
 from godocent.base.model.origin import STD, Origin
 from godocent.features.check import selection
 from godocent.features.check.absence import Absence
+from godocent.features.check.advice import advised
 from godocent.features.check.findings import FileCheck
 from godocent.features.check.qualifiers import candidates, may_be_variable
 from godocent.features.check.run import CheckRun, Options
 from godocent.features.check.selection import Folder
 from godocent.features.deps.graph import dependencies
+from godocent.features.docs.replacements import Advisor
 from godocent.golang.syntax.constraints import builds, file_context
 from godocent.golang.types.packages import File
 from godocent.golang.types.snippets import Snippet
@@ -152,9 +154,7 @@ class Review:
                 absence = Absence(session)
                 for name in names:
                     path = os.path.join(folder.path, name)
-                    FileCheck(
-                        inquiry, session, absence, files.get(name) or session.open(path)
-                    ).run()
+                    _check_file(inquiry, session, absence, files.get(name) or session.open(path))
             except Cancelled:
                 raise
             except GodocentError as error:
@@ -164,7 +164,7 @@ class Review:
 
     def _check_text(self, inquiry: CheckRun, project: Project, path: str, text: bytes) -> None:
         session = self._loader.session(project, inquiry.budget)
-        FileCheck(inquiry, session, Absence(session), session.open(path, text)).run()
+        _check_file(inquiry, session, Absence(session), session.open(path, text))
 
     def _check_snippet(
         self, inquiry: CheckRun, project: Project, snippet: Snippet, folder: str, shown: str
@@ -179,7 +179,22 @@ class Review:
         file = session.open(path, snippet.as_file(package, imports))
         place = partial(snippet.placed, shown)
         is_program = snippet.is_file and file.package.may_declare("main")
-        FileCheck(inquiry, session, Absence(session), file, place, not is_program).run()
+        _check_file(inquiry, session, Absence(session), file, place, not is_program)
+
+
+def _check_file(
+    inquiry: CheckRun,
+    session: Session,
+    absence: Absence,
+    file: File,
+    place: Callable[[Site], Site] = lambda site: site,
+    partial: bool = False,
+) -> None:
+    findings = inquiry.result.findings
+    first = len(findings)
+    FileCheck(inquiry, session, absence, file, place, partial).run()
+    advisor = Advisor(session, inquiry.hint_wait)
+    findings[first:] = [advised(advisor, file, each) for each in findings[first:]]
 
 
 def _supplied_imports(

@@ -22,7 +22,7 @@ def summary(session: Session, package: Package) -> PackageDoc:
     """Describe a package by its comment alone, parsing nothing."""
     text = package.doc
     documented = [file for file in package.files if file.outline.documented]
-    minor = added_in(session.loader, package)
+    minor = added_in(session, package)
     return PackageDoc(
         path=package.path,
         name=package.name,

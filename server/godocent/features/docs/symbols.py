@@ -53,7 +53,7 @@ def summary(session: Session, found: Found, *, brief: bool = False) -> SymbolDoc
     """Describe a symbol by itself, reading nothing that merely relates to it."""
     package, name, symbol, availability = found
     decl, text = symbol.decl, symbol.doc
-    minor = 0 if symbol.local else added_in(session.loader, package, name)
+    minor = 0 if symbol.local else added_in(session, package, name)
     promoted = symbol.full_name != f"{package.path}.{name}"
     receiver = decl.receiver.text if decl.receiver else ""
     has_source = symbol.package.origin.source != "pkgsite"
