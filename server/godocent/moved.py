@@ -76,6 +76,7 @@ NAMES = {
     ":Settings": "base.settings:Settings",
     "apidiff.matching:Succession": "features.upgrade.matching:Correspondence",
     "guides.shelf:Shelf": "features.guides.registry:SourceRegistry",
+    "loader:packages_in": "project.scan:packages_in",
     "model.declarations:Piece": "base.model.declarations:SpanDecls",
     "review.inquiry:Inquiry": "features.check.run:CheckRun",
     "search.shelving:Wanted": "features.search.indexer:IndexPlan",

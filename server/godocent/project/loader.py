@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec.structs import replace
 
+from godocent import _moved_names
 from godocent.base.budget import Budget
 from godocent.base.derived_cache import DerivedCache
 from godocent.base.errors import Cancelled, GodocentError, NotFound
 from godocent.base.model.declarations import FileOutline, Header, Span, SpanDecls
-from godocent.base.model.origin import BuildContext, ModuleSource, PackageSource
+from godocent.base.model.origin import BuildContext, PackageSource
 from godocent.golang.modules import paths
 from godocent.golang.syntax.constraints import builds, describe, file_context
 from godocent.golang.syntax.lexical import BOM
@@ -128,6 +129,10 @@ class Session(BuildSources):
     def buffer(self, path: str) -> bytes | None:
         """Return a file's unsaved text, if it had one when the session began."""
         return self._buffers.get(path)
+
+    def unsaved(self) -> list[str]:
+        """Return the paths that had unsaved text when the session began."""
+        return [path for path, text in self._buffers.items() if text is not None]
 
     def buffers_in(self, folder: str) -> dict[str, bytes | None]:
         """Return the unsaved files directly inside a folder, by name; None if it is absent."""
@@ -352,19 +357,6 @@ class Session(BuildSources):
         return self._overlays.get(path, None if source.module.tree.key else self._buffers.get(path))
 
 
-def packages_in(module: ModuleSource, folder: str = "") -> Iterator[PackageSource]:
-    """Yield each folder of a module, from `folder` down, that has Go files other than tests."""
-    origin = module.origin
-    prefix = "" if origin.module in ("std", "") else origin.module
-    for name, listing in module.tree.walk(folder):
-        parts = name.split("/")
-        ignored = any(part == "testdata" or part.startswith("_") for part in parts)
-        if not ignored and any(
-            file.endswith(".go") and not file.endswith(TEST_SUFFIX) for file in listing.files
-        ):
-            yield PackageSource("/".join(filter(None, (prefix, name))), module, name)
-
-
 def is_internal(import_path: str) -> bool:
     return "/internal/" in f"/{import_path}/"
 
@@ -379,3 +371,7 @@ def _tree_name(source: PackageSource, name: str) -> str:
 
 def _folder_path(source: PackageSource) -> str:
     return source.module.tree.path(source.folder)
+
+
+if not TYPE_CHECKING:
+    __getattr__ = _moved_names(__name__)

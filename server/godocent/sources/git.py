@@ -6,16 +6,20 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
+from godocent.base.budget import Budget
 from godocent.base.errors import (
     GodocentError,
     NetworkError,
     NotFound,
     StorageError,
-    Timeout,
     Unavailable,
 )
 from godocent.base.settings import redact
+
+if TYPE_CHECKING:
+    from godocent.base.processes import Finished
 
 # These would point git at the repository of whoever started us, such as a hook.
 INHERITED = re.compile(
@@ -42,33 +46,25 @@ class Git:
 
     def run(self, folder: str, *arguments: str) -> str:
         """Return what a command prints. Raises a typed error with git's own reason."""
-        import subprocess
+        done = self.finish(folder, *arguments)
+        if done.status:
+            raise self.failure(arguments[0], done.complaint)
+        return done.output.decode(errors="replace").strip()
+
+    def finish(
+        self, folder: str, *arguments: str, budget: Budget | None = None, data: bytes = b""
+    ) -> Finished:
+        """Run a command, whatever its exit status."""
+        from godocent.base import processes
 
         options = [word for option in OPTIONS for word in ("-c", option)]
+        command, what = ["git", "-C", folder, *options, *arguments], f"git {arguments[0]}"
         try:
-            process = subprocess.Popen(
-                ["git", "-C", folder, *options, *arguments],
-                env=self._env,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                encoding="utf-8",
-                errors="replace",
-                start_new_session=True,  # No terminal for ssh to ask on, and one group to end.
+            return processes.run(
+                command, self._seconds, budget, env=self._env, data=data, what=what
             )
         except OSError as error:
             raise Unavailable(f"cannot run git: {error.strerror}", "Install git.") from None
-        with process:
-            try:
-                output, complaint = process.communicate(timeout=self._seconds)
-            except subprocess.TimeoutExpired:
-                with suppress(AttributeError, OSError):  # Windows has no groups.
-                    os.killpg(process.pid, 9)
-                process.kill()
-                raise Timeout(f"git {arguments[0]} took over {self._seconds:g} s") from None
-        if process.returncode:
-            raise self._failure(arguments[0], complaint)
-        return output.strip()
 
     def head(self, folder: str) -> str | None:
         """Return the commit that a folder is checked out at, or None if git does not track it."""
@@ -81,7 +77,7 @@ class Git:
                 return self.run(folder, "rev-parse", "HEAD")
         return None
 
-    def _failure(self, command: str, complaint: str) -> GodocentError:
+    def failure(self, command: str, complaint: str) -> GodocentError:
         lines = [line for line in complaint.splitlines() if line.startswith(("fatal:", "error:"))]
         reason = "".join(filter(str.isprintable, (lines or [complaint])[0]))[:300]
         cause = f"git {command} failed: {redact(reason)}"

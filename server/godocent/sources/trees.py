@@ -106,7 +106,9 @@ class _Tree:
                 raise InvalidInput(f"{name!r} is not a name inside {self.root}")
         return f"{self.root}{os.sep}{name.replace('/', os.sep)}"
 
-    def walk(self, folder: str = "") -> Iterator[tuple[str, Listing]]:
+    def walk(
+        self, folder: str = "", skips: Callable[[str], bool] | None = None
+    ) -> Iterator[tuple[str, Listing]]:
         waiting = [folder]
         while waiting:
             current = waiting.pop()
@@ -117,7 +119,8 @@ class _Tree:
             yield current, found
             for name in reversed(found.folders):
                 child = f"{current}/{name}" if current else name
-                if name != "vendor" and not name.startswith(".") and not self._is_foreign(child):
+                hidden = name == "vendor" or name.startswith(".") or (skips and skips(child))
+                if not hidden and not self._is_foreign(child):
                     waiting.append(child)
 
     def _is_foreign(self, folder: str) -> bool:

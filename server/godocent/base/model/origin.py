@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, Protocol
 
 import msgspec
@@ -58,8 +58,13 @@ class FileTree(Protocol):
     def extract(self, name: str) -> str:
         """Return `path(name)` after making sure that an editor can open it."""
 
-    def walk(self, folder: str = "") -> Iterator[tuple[str, Listing]]:
-        """Yield a folder and all below it, but no hidden folder, vendor or nested module."""
+    def walk(
+        self, folder: str = "", skips: Callable[[str], bool] | None = None
+    ) -> Iterator[tuple[str, Listing]]:
+        """Yield a folder and all below it, but no hidden folder, vendor or nested module.
+
+        It does not enter a folder that `skips` is true of.
+        """
 
 
 class ModuleSource(msgspec.Struct, frozen=True):

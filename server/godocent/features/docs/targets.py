@@ -11,7 +11,8 @@ from godocent.base.errors import Cancelled, GodocentError, InvalidInput
 from godocent.base.model.declarations import is_exported
 from godocent.base.model.origin import STD, ModuleSource
 from godocent.golang.types.packages import PREDECLARED, likely_names
-from godocent.project.loader import Session, is_internal, packages_in
+from godocent.project.loader import Session, is_internal
+from godocent.project.scan import packages_in
 
 MAX_TARGET_CHARS = 1000
 _SYMBOL = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*){0,9}")

@@ -15,7 +15,8 @@ from godocent.base.model.origin import ModuleSource, PackageSource
 from godocent.features.search.entries import PackageEntry
 from godocent.features.search.index import Indexed, Snapshot, SymbolIndex
 from godocent.features.search.ranking import standing
-from godocent.project.loader import Loader, Session, is_internal, packages_in
+from godocent.project.loader import Loader, Session, is_internal
+from godocent.project.scan import packages_in
 from godocent.project.workspace import Project
 from godocent.sources.trees import file_stamp
 

@@ -25,7 +25,8 @@ from godocent.golang.modules import paths
 from godocent.golang.syntax.constraints import builds
 from godocent.golang.types.binding import declared_type
 from godocent.golang.types.packages import Package, Symbol
-from godocent.project.loader import Loader, is_internal, packages_in
+from godocent.project.loader import Loader, is_internal
+from godocent.project.scan import packages_in
 from godocent.project.workspace import Project
 
 _MAY_EXPORT = re.compile(r"\*| [^a-z_= ]")
