@@ -81,6 +81,7 @@ NAMES = {
     "review.inquiry:Inquiry": "features.check.run:CheckRun",
     "search.shelving:Wanted": "features.search.indexer:IndexPlan",
     "sources.ledger:Ledger": "sources.size_tally:SizeTally",
+    "sources.proxy:refused": "legacy.sources:refused",
     "sources.replies:Replies": "sources.http_cache:HttpCache",
     "sources.shelves:GoShelf": "sources.modcache:GoModuleCache",
     "sources.shelves:OwnShelf": "sources.modcache:OwnModuleCache",

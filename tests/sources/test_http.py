@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from godocent.base.budget import Budget
 from godocent.base.errors import Cancelled, InvalidInput, NetworkError, Timeout
 from godocent.sources.http import Http
-from godocent.sources.http_cache import Replies
+from godocent.sources.http_cache import HttpCache
 
 BASIC = "Basic " + base64.b64encode(b"me:s3cret").decode()
 
@@ -133,7 +133,7 @@ def test_a_reply_is_kept_and_outlives_its_service(world, loopback):
     server, settings = loopback(hook=ok), world().settings
 
     def ask(**options):
-        return Replies(settings, Http(settings)).get(server.url, Budget(), **options)
+        return HttpCache(settings, Http(settings)).get(server.url, Budget(), **options)
 
     assert (ask().body, ask().stale, len(server.requests)) == (b"fine", False, 1)
     server.hook = lambda exchange: exchange.reply(500)
@@ -142,7 +142,7 @@ def test_a_reply_is_kept_and_outlives_its_service(world, loopback):
 
 def test_a_refused_reply_does_not_replace_a_good_one(world, loopback):
     server, settings = loopback(hook=ok), world().settings
-    replies = Replies(settings, Http(settings))
+    replies = HttpCache(settings, Http(settings))
 
     def refuse(reply):
         raise NetworkError("a login page")

@@ -16,12 +16,16 @@ ENVIRONMENT = "environment"
 DEFAULT = "default"
 LOG_LEVELS = ("debug", "info", "warning", "error", "critical")
 MAX_LOOKUP_TTL = 300.0
+# A proxy that first has to fetch a module from its repository may be silent this long.
+COLD_FETCH_SECONDS = 120.0
 
 _LEVEL_ALIASES = {"trace": "debug", "warn": "warning", "fatal": "critical"}
+_TIMEOUT_NAMES = ("GODOCENT_REQUEST_TIMEOUT", "GODOC_MCP_REQUEST_TIMEOUT")
 _GO_NAMES = (
     *("GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GOFLAGS", "GOWORK", "GOOS", "GOARCH"),
     *("CGO_ENABLED", "CC", "GOEXPERIMENT", "GOTOOLCHAIN", "GOPRIVATE", "GONOPROXY", "GONOSUMDB"),
-    "GOAUTH",
+    *("GOAUTH", "GO386", "GOAMD64", "GOARM", "GOARM64", "GOMIPS", "GOMIPS64", "GOPPC64"),
+    "GORISCV64",
 )
 _ARCHITECTURES = {
     "x86_64": "amd64",
@@ -68,6 +72,14 @@ class GoSettings(msgspec.Struct, frozen=True, kw_only=True):
     def __repr__(self) -> str:
         return f"GoSettings({dict(self.values)!r})"
 
+    @property
+    def uses_netrc(self) -> bool:
+        return "netrc" in map(str.strip, self.auth.split(";"))
+
+    def value(self, name: str) -> str:
+        """Return a variable as it may be shown, or "" if it is not set."""
+        return self.values[name].value.strip() if name in self.values else ""
+
     def flag(self, name: str) -> str | None:
         """Return the last value that GOFLAGS gives `-name=`."""
         for word in reversed(self.flags):
@@ -106,9 +118,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
             index_url=_service(env, "GODOCENT_INDEX_URL", "https://index.golang.org"),
             vulndb_url=_service(env, "GODOCENT_VULNDB_URL", "https://vuln.go.dev"),
             cache_ttl=_number(env, "GODOCENT_CACHE_TTL", "GODOC_MCP_CACHE_TTL", 3600, zero=True),
-            request_timeout=_number(
-                env, "GODOCENT_REQUEST_TIMEOUT", "GODOC_MCP_REQUEST_TIMEOUT", 30
-            ),
+            request_timeout=_number(env, *_TIMEOUT_NAMES, 30),
             cache_max_bytes=int(_number(env, "GODOCENT_CACHE_MAX_MB", "", 2048) * 2**20),
             log_level=_log_level(env),
             go=_go_settings(env),
@@ -119,6 +129,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def lookup_ttl(self) -> float:
         """Seconds that a search or a version list stays fresh."""
         return min(self.cache_ttl, MAX_LOOKUP_TTL)
+
+    @property
+    def download_timeout(self) -> float:
+        """Seconds for a module's zip: more than for other requests, unless a limit is set."""
+        is_set = any(self.env.get(name, "").strip() for name in _TIMEOUT_NAMES)
+        return self.request_timeout if is_set else COLD_FETCH_SECONDS
 
     def is_private(self, path: str) -> bool:
         """Tell whether a package or module path must be kept from public services."""

@@ -9,19 +9,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from godocent.base.budget import Budget
-from godocent.base.errors import Cancelled, InvalidInput, NetworkError, NotFound, Pending, Timeout
+from godocent.base.errors import InvalidInput, NetworkError, NotFound, Pending, Timeout
 from godocent.base.files import text_of
 from godocent.base.settings import Settings, redact
 from godocent.golang.modules import gomod, paths, semver
 from godocent.golang.modules.selection import Node
 from godocent.golang.modules.sums import Sums
 from godocent.sources.downloads import Downloads, parse_info
+from godocent.sources.http import Reply
 from godocent.sources.http_cache import HttpCache, StoredReply
 from godocent.sources.proxy import not_module_data
 
 LATEST = "latest"
 
 _GROUP = "proxy"
+_LIST = "@v/list"
 
 
 class Published(NamedTuple):
@@ -59,9 +61,17 @@ def parse_go_mod(data: bytes) -> gomod.GoMod:
 
 @lru_cache(maxsize=16)
 def _parse_list(module: str, body: bytes) -> tuple[str, ...]:
-    named = (line.split()[0] for line in text_of(body).splitlines() if line.strip())
-    valid = (v for v in named if semver.is_canonical(v) and paths.fits(module, v))
-    return tuple(semver.newest_first(v for v in valid if not semver.is_pseudo(v)))
+    return tuple(semver.newest_first(v for v in _listed(module, body) if not semver.is_pseudo(v)))
+
+
+def _listed(module: str, body: bytes) -> dict[str, str]:
+    """Return the versions of a list, each with its time if the line or the version tells it."""
+    lines = filter(None, map(str.split, text_of(body).splitlines()))
+    return {
+        version: rest[0] if rest else semver.pseudo_time(version) or ""
+        for version, *rest in lines
+        if semver.is_canonical(version) and paths.fits(module, version)
+    }
 
 
 class Catalog:
@@ -74,15 +84,20 @@ class Catalog:
     def published(self, module: str, budget: Budget) -> Published:
         """List a module's versions. One with no tag has the pseudo-version of its last commit."""
         try:
-            reply = self._ask(module, "@v/list", LATEST, budget)
+            reply = self._ask(module, _LIST, LATEST, budget)
             if versions := _parse_list(module, reply.body):
                 return Published(versions, reply.stale)
             if reply.status != 200:
-                raise self._proxy.absent(module, LATEST)
-            return Published((self._revision(module, LATEST, budget),), reply.stale)
+                raise self._proxy.absent(module, LATEST, reply.body)
+            try:
+                return Published((self._revision(module, LATEST, budget),), reply.stale)
+            except NotFound:  # A static mirror has no @latest, and lists commits instead.
+                if not (commits := _listed(module, reply.body)):
+                    raise
+                return Published((max(commits, key=commits.__getitem__),), reply.stale)
         except (NotFound, NetworkError, Timeout) as error:
             here = self._downloads.versions(module)
-            if not here or isinstance(error, Pending | Cancelled):
+            if not here or isinstance(error, Pending):
                 raise
             return Published(tuple(here), stale=True)
 
@@ -102,7 +117,7 @@ class Catalog:
             newest = semver.preferred(candidates) or candidates[0]
             notices = parse_go_mod(self._downloads.go_mod(module, newest, sums, budget))
         except (NotFound, NetworkError, Timeout) as error:
-            if isinstance(error, Pending | Cancelled):
+            if isinstance(error, Pending):
                 raise
             published = published._replace(stale=True)
 
@@ -139,7 +154,7 @@ class Catalog:
         return choice.version, choice.published.stale
 
     def refresh(self, module: str) -> None:
-        for name in ("@v/list", "@latest"):
+        for name in (_LIST, "@latest"):
             self._replies.expire(f"{module}/{name}", _GROUP)
 
     def _revision(self, module: str, query: str, budget: Budget) -> str:
@@ -152,24 +167,42 @@ class Catalog:
             module, "@latest" if query == LATEST else f"@v/{query}.info", query, budget
         )
         if reply.status != 200:
-            raise self._proxy.absent(module, query)
+            raise self._proxy.absent(module, query, reply.body)
         if (info := parse_info(reply.body)) is None:
             raise not_module_data(f"the proxy, asked about {module}@{query},")
         return info.version
 
     def _ask(self, module: str, name: str, query: str, budget: Budget) -> StoredReply:
-        # HttpCache are filed by module, not by URL, so they outlive a change of GOPROXY.
+        # Replies are filed by module, not by URL, so they outlive a change of GOPROXY.
         key = f"{module}/{name}"
         if refusal := self._proxy.refusal(module, query):
             old = self._replies.stored(key, _GROUP)
             if old is None or old.status != 200:
                 raise refusal
             return old._replace(stale=True)
+        if name != _LIST:
+            return self._get(module, name, query, budget)
+        # One denial must not hide, for minutes, the versions of a module that is known to exist.
+        old = self._replies.stored(key, _GROUP)
+        was_listed = old is not None and old.status == 200
+        if old and not was_listed and self._downloads.versions(module):
+            self._replies.expire(key, _GROUP)
+        return self._get(module, name, query, budget, keep_denial=not was_listed)
+
+    def _get(
+        self, module: str, name: str, query: str, budget: Budget, keep_denial: bool = True
+    ) -> StoredReply:
+        def request(inner: Budget) -> Reply:
+            reply = self._proxy.get(module, name, inner)
+            if reply.status != 200 and not keep_denial:
+                raise self._proxy.absent(module, query, reply.body)
+            return reply
+
         return self._replies.get(
-            key,
+            f"{module}/{name}",
             budget,
             ttl=self._settings.lookup_ttl,
             group=_GROUP,
             what=f"{module}@{query}",
-            via=(redact(self._settings.go.proxy), lambda b: self._proxy.get(module, name, b)),
+            via=(redact(self._settings.go.proxy), request),
         )

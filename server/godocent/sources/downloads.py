@@ -24,7 +24,7 @@ from godocent.base.errors import (
     Unavailable,
 )
 from godocent.base.files import replacing
-from godocent.base.loads import Attempts, within
+from godocent.base.loads import Attempts
 from godocent.base.model.origin import Source
 from godocent.base.settings import Settings, matches_prefix
 from godocent.golang.modules import gomod, releases, semver
@@ -284,7 +284,10 @@ class Downloads:
         checksums = []
 
         def request(url: str) -> Reply:
-            reply = self._http.download(url, file, budget, limit=modzip.MAX_BYTES, title=what)
+            seconds = self._settings.download_timeout
+            reply = self._http.download(
+                url, file, budget, limit=modzip.MAX_BYTES, title=what, seconds=seconds
+            )
             file.flush()
             if reply.status == 200:
                 try:
@@ -293,14 +296,15 @@ class Downloads:
                     raise not_module_data(url) from None
             return reply
 
-        if self.proxy.ask(module, f"@v/{version}.zip", request).status != 200:
-            raise self.proxy.absent(module, version)
+        reply = self.proxy.ask(module, f"@v/{version}.zip", request)
+        if reply.status != 200:
+            raise self.proxy.absent(module, version, reply.body)
         return checksums[-1], False
 
     def _text(self, module: str, version: str, kind: str, budget: Budget) -> bytes:
         reply = self.proxy.get(module, f"@v/{version}.{kind}", budget, gomod.MAX_BYTES)
         if reply.status != 200:
-            raise self.proxy.absent(module, version)
+            raise self.proxy.absent(module, version, reply.body)
         return reply.body
 
     def _save(self, module: str, version: str, kind: str, data: bytes) -> None:
@@ -381,7 +385,7 @@ class Downloads:
                 shelf.write(module, version, "receipt", msgspec.json.encode(verified))
             return verified
 
-        wait = within(budget, REPAIR_WAIT_SECONDS)
+        wait = budget.within(REPAIR_WAIT_SECONDS)
         try:
             return self._attempts.run(("verify", module, version), module, verify, wait)
         except (NetworkError, Timeout):

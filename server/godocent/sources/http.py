@@ -10,13 +10,17 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from godocent import __version__
-from godocent.base.budget import POLL_SECONDS, Budget, Progress
+from godocent.base.budget import POLL_SECONDS, Budget, Progress, wait_for
 from godocent.base.errors import InvalidInput, NetworkError, StorageError, Timeout
+from godocent.base.files import text_of
 from godocent.base.settings import Settings, redact
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx
-    import tenacity
+
+    from godocent.sources.web_proxy import WebProxy
 
 DEFAULT_LIMIT = 16 * 2**20
 ATTEMPTS = 3
@@ -26,6 +30,8 @@ MAX_REDIRECTS = 10
 MIN_BYTES_PER_SECOND = 32 * 1024
 
 _CHUNK = 2**18
+_REFUSAL_BYTES = 2**16
+_SAYS_NOTHING = ("not found", "404 not found", "404 page not found", "gone")
 
 
 class Reply(NamedTuple):
@@ -48,6 +54,10 @@ class _Transient(NetworkError):
     retry_after = 0.0
 
 
+class TooManyRequests(_Transient):
+    """HTTP 429. `retry_after` is 0 if the server did not say how long to stay away."""
+
+
 class _Transfer:
     """One request with its attempts: where the bytes go, and how long it may still take."""
 
@@ -56,6 +66,7 @@ class _Transfer:
         self.shown = redact(url)
         self.sink = sink
         self.limit = limit
+        self.seconds = seconds
         self.deadline = time.monotonic() + seconds
         self.received = 0
         self.total: int | None = None
@@ -93,7 +104,7 @@ class Http:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._lock = threading.Lock()
-        self._clients: dict[tuple[str, bool], httpx.Client] = {}
+        self._clients: dict[tuple[bool, WebProxy | None], httpx.Client] = {}
 
     def get(
         self,
@@ -110,7 +121,7 @@ class Http:
         """
         body = io.BytesIO()
         reply = self.download(url, body, budget, limit=limit, headers=headers)
-        return reply._replace(body=body.getvalue())
+        return reply if reply.status >= 400 else reply._replace(body=body.getvalue())
 
     def download(
         self,
@@ -121,10 +132,14 @@ class Http:
         limit: int,
         title: str | None = None,
         headers: Mapping[str, str] | None = None,
+        seconds: float | None = None,
     ) -> Reply:
-        """Like `get`, but write the body to `sink`, and report progress under `title`."""
+        """Like `get`, but write the body to `sink`, and report progress under `title`.
+
+        The reply has a body only if it is a refusal.
+        """
         budget.check()
-        transfer = _Transfer(url, sink, limit, self._settings.request_timeout)
+        transfer = _Transfer(url, sink, limit, seconds or self._settings.request_timeout)
 
         def report(finished: bool = False) -> None:
             if title:
@@ -140,6 +155,33 @@ class Http:
         finally:
             transfer.abandoned = True
             report(finished=True)
+
+    def reason(self, reply: Reply) -> str:
+        """Return what a refusal says in plain text, fit to be shown; "" for a page of HTML."""
+        from godocent.sources.credentials import fit_to_show
+
+        kind = reply.headers.get("content-type", "text/plain").lower()
+        if not kind.startswith(("text/plain", "application/json")):
+            return ""
+        text = fit_to_show(text_of(reply.body), self._settings)
+        return "" if text.startswith("<") or text.lower() in _SAYS_NOTHING else text
+
+    def refused(self, url: str, reply: Reply) -> NetworkError:
+        """Return the error for a reply with an unwanted status."""
+        from godocent.sources.credentials import login_advice
+
+        reason, shown = self.reason(reply), redact(url)
+        hint = ""
+        if reply.status == 407:
+            hint = "Check the credentials in HTTP_PROXY."
+        elif reply.status == 401 or (reply.status == 403 and not reason):
+            hint = login_advice(self._settings.go, shown.partition("://")[2])
+        cause = f"{shown} answered HTTP {reply.status}" + (reason and f": {reason}")
+        if reply.status != 429 and reply.status < 500:
+            return NetworkError(cause, hint)
+        error = (TooManyRequests if reply.status == 429 else _Transient)(cause, "Try again later.")
+        error.retry_after = _retry_after(reply.headers.get("retry-after", ""))
+        return error
 
     def close(self) -> None:
         with self._lock:
@@ -163,8 +205,7 @@ class Http:
             transfer.ended.set()
 
         threading.Thread(target=work, daemon=True).start()
-        while not transfer.ended.wait(POLL_SECONDS):
-            budget.check()
+        while not wait_for(transfer.ended, budget.within(POLL_SECONDS)):
             if transfer.left() <= 0:
                 raise self._timeout(transfer)
             if budget.remaining() == 0:
@@ -177,121 +218,143 @@ class Http:
 
     def _timeout(self, transfer: _Transfer) -> Timeout:
         return Timeout(
-            f"{transfer.shown} gave no full answer in {self._settings.request_timeout:g} s",
+            f"{transfer.shown} gave no full answer in {transfer.seconds:g} s",
             "Check the connection, or raise GODOCENT_REQUEST_TIMEOUT.",
         )
 
     def _with_retries(self, transfer: _Transfer, headers: Mapping[str, str]) -> Reply:
-        import tenacity
+        import random
 
-        backoff = tenacity.wait_exponential(FIRST_BACKOFF) + tenacity.wait_random(0, FIRST_BACKOFF)
-
-        def wait(state: tenacity.RetryCallState) -> float:
-            error = state.outcome.exception() if state.outcome else None
-            return max(backoff(state), getattr(error, "retry_after", 0.0))
-
-        def stop(state: tenacity.RetryCallState) -> bool:
-            out_of_time = state.upcoming_sleep >= transfer.left()
-            return state.attempt_number >= ATTEMPTS or transfer.abandoned or out_of_time
-
-        retry = tenacity.retry_if_exception_type(_Transient)
-        retrying = tenacity.Retrying(retry=retry, wait=wait, stop=stop, reraise=True)
-        return retrying(self._attempt, transfer, headers)
+        for retry in range(ATTEMPTS - 1):
+            try:
+                return self._attempt(transfer, headers)
+            except _Transient as error:
+                pause = max(FIRST_BACKOFF * (2**retry + random.random()), error.retry_after)
+                if transfer.abandoned or pause >= transfer.left():
+                    raise
+            time.sleep(pause)
+        return self._attempt(transfer, headers)
 
     def _attempt(self, transfer: _Transfer, headers: Mapping[str, str]) -> Reply:
         import httpx
 
         try:
-            return self._follow(transfer, headers)
-        except httpx.TimeoutException:
-            raise self._timeout(transfer) from None
+            reply = self._follow(transfer, headers)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
             raise InvalidInput(f"{transfer.shown} is not, or leads to no, valid URL") from None
-        except httpx.HTTPError as error:
-            cause = f"cannot fetch {transfer.shown}: {error or type(error).__name__}"
-            raise _Transient(cause, "Check the connection and the address.") from None
+        if reply.status == 429 or reply.status >= 500:
+            raise self.refused(transfer.url, reply)
+        return reply
 
     def _follow(self, transfer: _Transfer, headers: Mapping[str, str]) -> Reply:
         import httpx
+        from socksio import ProtocolError
+
+        from godocent.sources.web_proxy import proxy_for
 
         url = httpx.URL(transfer.url)
         login, home = self._login(url), (url.scheme, url.netloc)
         for _ in range(MAX_REDIRECTS + 1):
             url = url.copy_with(userinfo=b"")
-            with self._client(url).stream(
-                "GET",
-                url,
-                headers=headers,
-                auth=login if (url.scheme, url.netloc) == home else None,
-            ) as response:
-                if not response.has_redirect_location:
-                    return _receive(response, transfer)
-                target = url.join(response.headers["location"])
+            proxy = proxy_for(url.scheme, url.raw_host.decode(), url.port, self._settings.env)
+            try:
+                with self._client(url, proxy).stream(
+                    "GET",
+                    url,
+                    headers=headers,
+                    auth=login if (url.scheme, url.netloc) == home else None,
+                    timeout=transfer.seconds,
+                ) as response:
+                    if not response.has_redirect_location:
+                        return _receive(response, transfer)
+                    target = url.join(response.headers["location"])
+            except httpx.TimeoutException:
+                raise self._timeout(transfer) from None
+            except (httpx.HTTPError, ProtocolError) as error:
+                raise self._failure(transfer, proxy, error) from None
             if target.scheme not in ("https", url.scheme):
                 raise NetworkError(f"{transfer.shown} redirects to an insecure address")
             url = target
         raise NetworkError(f"{transfer.shown} redirects more than {MAX_REDIRECTS} times")
 
-    def _login(self, url: httpx.URL) -> tuple[str, str] | None:
+    def _failure(
+        self, transfer: _Transfer, proxy: WebProxy | None, error: Exception
+    ) -> NetworkError:
+        from godocent.sources.credentials import fit_to_show
+
+        route = f" through {redact(proxy.url)}" if proxy else ""
+        reason = fit_to_show(str(error) or type(error).__name__, self._settings)
+        cause = f"cannot fetch {transfer.shown}{route}: {reason}"
+        if _is_untrusted(error):
+            from godocent.sources.certificates import faults
+
+            advice = "Add its authority to the system's store, SSL_CERT_FILE or SSL_CERT_DIR."
+            return NetworkError(cause, " ".join(faults(self._settings.env)) or advice)
+        if proxy:
+            return _Transient(cause, f"Check {proxy.variable} and NO_PROXY.")
+        return _Transient(cause, "Check the connection and the address.")
+
+    def _login(self, url: httpx.URL) -> tuple[str | bytes, str | bytes] | None:
+        from godocent.sources.credentials import netrc_login
+        from godocent.sources.web_proxy import is_loopback
+
         if url.userinfo:
-            if url.scheme != "https" and not _is_loopback(url.host):
+            if url.scheme != "https" and not is_loopback(url.host):
                 raise InvalidInput(
                     f"credentials for {url.host} would travel in clear", "Use https."
                 )
             return url.username, url.password
-        go = self._settings.go
-        if url.scheme != "https" or "netrc" not in map(str.strip, go.auth.split(";")):
-            return None
-        import netrc
+        if url.scheme == "https" and self._settings.go.uses_netrc:
+            return netrc_login(self._settings.go, str(url).removeprefix("https://"))
+        return None
 
-        try:
-            machines = netrc.netrc(go.netrc).hosts
-        except OSError:
-            return None
-        except netrc.NetrcParseError as error:  # Its message may quote a password.
-            raise InvalidInput(f"{go.netrc} is malformed near line {error.lineno}") from None
-        entry = machines.get(url.netloc.decode()) or machines.get(url.host)
-        return (entry[0], entry[2] or "") if entry else None
-
-    def _client(self, url: httpx.URL) -> httpx.Client:
+    def _client(self, url: httpx.URL, proxy: WebProxy | None) -> httpx.Client:
         import logging
-        import ssl
 
         import httpx
 
-        key = url.scheme, _is_loopback(url.host)
+        is_proxy_secure = proxy is not None and proxy.url.startswith("https:")
+        key = url.scheme == "https", proxy
         with self._lock:
             if key not in self._clients:
                 for name in ("httpx", "httpcore"):  # They log signed redirect URLs.
                     logging.getLogger(name).setLevel(logging.WARNING)
-                trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-                if url.scheme == "https":
-                    trust = httpx.create_ssl_context()
-                    trust.load_default_certs()  # Go trusts the system's, a company's among them.
+                proxy_trust = self._trust(True) if is_proxy_secure else None
                 self._clients[key] = httpx.Client(
-                    verify=trust,
-                    trust_env=not key[1],
-                    timeout=self._settings.request_timeout,
+                    verify=self._trust(url.scheme == "https"),
+                    proxy=httpx.Proxy(proxy.url, ssl_context=proxy_trust) if proxy else None,
+                    trust_env=False,  # Its rules for proxies and netrc are not Go's.
                     headers={"user-agent": f"godocent/{__version__}"},
                 )
             return self._clients[key]
 
+    def _trust(self, is_needed: bool) -> ssl.SSLContext:
+        import ssl
 
-def _is_loopback(host: str) -> bool:
-    return host in ("localhost", "::1") or (host.startswith("127.") and host[-1].isdigit())
+        if not is_needed:  # Loading certificates is slow.
+            return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        from godocent.sources.certificates import trust
+
+        return trust(self._settings.env)
+
+
+def _is_untrusted(error: BaseException | None) -> bool:
+    import ssl
+
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _receive(response: httpx.Response, transfer: _Transfer) -> Reply:
-    status = response.status_code
-    if status == 429 or status >= 500:
-        error = _Transient(f"{transfer.shown} answered HTTP {status}", "Try again later.")
-        error.retry_after = _retry_after(response.headers.get("retry-after", ""))
-        raise error
+    if response.status_code >= 400:
+        start = next(response.iter_bytes(_REFUSAL_BYTES), b"")
+        return Reply(response.status_code, start, dict(response.headers))
     length = response.headers.get("content-length", "")
     transfer.begin(int(length) if length.isdecimal() else None)
     for chunk in response.iter_bytes():
         transfer.write(chunk)
-    return Reply(status, b"", dict(response.headers))
+    return Reply(response.status_code, b"", dict(response.headers))
 
 
 def _retry_after(value: str) -> float:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import struct
 import zipfile
-from hashlib import sha256
+from hashlib import file_digest
+from io import BufferedIOBase
+from typing import cast
 
 from godocent.base.errors import InvalidInput, ParseError
 from godocent.golang.modules import gomod, paths, sums
@@ -24,7 +26,8 @@ def checksum(path: str, what: str) -> str:
     `trees.zip_faults()` if the file is no sound zip.
     """
     _check_directory(path, what)
-    with zipfile.ZipFile(path) as archive:
+    # Go takes a name's bytes as they are, also where the zip does not flag them as UTF-8.
+    with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
         entries = archive.infolist()
         _limit(what, "entries", len(entries), MAX_ENTRIES)
         _limit(what, "bytes unpacked", sum(entry.file_size for entry in entries), MAX_BYTES)
@@ -84,8 +87,5 @@ def _clash(name: str, seen: dict[str, str]) -> str | None:
 
 
 def _digest(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> str:
-    digest = sha256()
     with archive.open(entry) as file:
-        while chunk := file.read(2**18):
-            digest.update(chunk)
-    return digest.hexdigest()
+        return file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()

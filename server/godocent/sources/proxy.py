@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from godocent import _moved_names
 from godocent.base.budget import Budget
 from godocent.base.errors import (
-    Cancelled,
     GodocentError,
     InvalidInput,
     NetworkError,
@@ -17,10 +17,18 @@ from godocent.base.errors import (
     Timeout,
     Unavailable,
 )
+from godocent.base.files import text_of
 from godocent.base.settings import Settings, matches_prefix, redact
 from godocent.golang.modules import paths
 from godocent.sources.http import DEFAULT_LIMIT, Http, Offline, Reply, file_url_path
 from godocent.sources.http_cache import ABSENT
+
+# A proxy also answers 404 when it could not reach the repository in time.
+_PASSING = re.compile(r"(?i)timed out|timeout|deadline exceeded|try again|temporar")
+
+
+class Denied(NotFound):
+    """A proxy has no such thing, and the hint quotes its reason."""
 
 
 class Server(NamedTuple):
@@ -78,7 +86,10 @@ class Proxy:
         return Unavailable(f"{what} is not in the module cache, and {cause}", f"{hint}.")
 
     def get(self, module: str, name: str, budget: Budget, limit: int = DEFAULT_LIMIT) -> Reply:
-        """Fetch a text such as "@v/list". The reply has status 200, or 404 if no proxy has it."""
+        """Fetch a text such as "@v/list". The reply has status 200, or 404 if no proxy has it.
+
+        The body of a 404 is the reason for `absent`.
+        """
 
         def request(url: str) -> Reply:
             reply = self._http.get(url, budget, limit=limit)
@@ -91,6 +102,7 @@ class Proxy:
     def ask(self, module: str, name: str, request: Callable[[str], Reply]) -> Reply:
         """Call `request` with the file's URL on one proxy after the other, until one has it."""
         failure: GodocentError | None = None
+        reason = ""
         for server in parse_list(self._settings.go.proxy)[0]:
             url = f"{server.url}/{paths.escape(module)}/{paths.escape(name)}"
             try:
@@ -98,31 +110,30 @@ class Proxy:
                 if reply.status == 200:
                     return reply
                 if reply.status not in ABSENT:
-                    raise refused(url, reply.status)
+                    raise self._http.refused(url, reply)
+                reason = self._http.reason(reply) or reason
+                if _PASSING.search(reason):
+                    failure = failure or self._http.refused(url, reply)
                 if url.startswith("file:") and not os.path.isdir(file_url_path(server.url)):
                     failure = failure or NetworkError(f"the proxy {server.url} is no folder")
             except (NetworkError, Timeout) as error:
-                if isinstance(error, Cancelled):
-                    raise
                 failure = failure or error
                 if not server.on_any_error and not isinstance(error, Offline):
                     break
         if failure:
             raise failure
-        return Reply(404, b"", {})
+        return Reply(404, reason.encode(), {})
 
-    def absent(self, module: str, version: str) -> NotFound:
+    def absent(self, module: str, version: str, reason: bytes = b"") -> NotFound:
         """Return the error for something that every proxy denies having."""
         what = f"{module}@{version}"
         hint = "Check the path and the version."
         if parse_list(self._settings.go.proxy)[1] == "direct":
             hint += f" If only its repository has it, run `go mod download {what}`."
+        if reason:
+            said = f'The proxy says "{text_of(reason)}".'
+            return Denied(f"the module proxy has no {what}", f"{said} {hint}")
         return NotFound(f"the module proxy has no {what}", hint)
-
-
-def refused(url: str, status: int) -> NetworkError:
-    hint = "Check the credentials in GOPROXY or netrc." if status in (401, 403, 407) else ""
-    return NetworkError(f"{redact(url)} answered HTTP {status}", hint)
 
 
 def not_module_data(url: str) -> NetworkError:
@@ -130,3 +141,7 @@ def not_module_data(url: str) -> NetworkError:
         f"{redact(url)} answered with something other than module data",
         "A login page may be in the way.",
     )
+
+
+if not TYPE_CHECKING:
+    __getattr__ = _moved_names(__name__)

@@ -18,10 +18,12 @@ from godocent.golang.modules import paths, transparency
 from godocent.golang.modules.sums import Sums
 from godocent.sources.http import Http
 from godocent.sources.http_cache import ABSENT
-from godocent.sources.proxy import not_module_data, parse_list, refused
+from godocent.sources.proxy import not_module_data, parse_list
 from godocent.sources.trees import read_file
 
 _KEY_FILE = "src/cmd/go/internal/modfetch/key.go"
+# That of Go's default database, for a machine with no Go. Its id fits no other name.
+_DEFAULT_KEY = "033de0ae+Ac4zctda0e5eza+HJyk9SxEdh+s3Ux18htTTAD8OuAn8"
 _REPLY_LIMIT = 2**20
 
 
@@ -80,8 +82,9 @@ class ChecksumDatabase:
                 known = dict(re.findall(r'"([^"\s]+)":\s*"([^"\s]+)"', source))
         if known and name.endswith(".google.cn"):  # Go's own mirror of its default database.
             name, url = next(iter(known)), url or f"https://{name}"
+        key = name if "+" in name else known.get(name, f"{name}+{_DEFAULT_KEY}")
         try:
-            return transparency.parse_key(known.get(name, name)), url
+            return transparency.parse_key(key), url
         except ValueError:
             raise InvalidInput(
                 f"GOSUMDB ({redact(go.sumdb)}) gives no valid key, and Go has none of that name",
@@ -95,11 +98,11 @@ class ChecksumDatabase:
         for server in parse_list(self._settings.go.proxy)[0]:
             url = f"{server.url}/sumdb/{key.name}"
             try:
-                status = self._http.get(f"{url}/supported", budget, limit=_REPLY_LIMIT).status
-                if status == 200:
+                reply = self._http.get(f"{url}/supported", budget, limit=_REPLY_LIMIT)
+                if reply.status == 200:
                     return url
-                if status not in ABSENT:
-                    raise refused(url, status)
+                if reply.status not in ABSENT:
+                    raise self._http.refused(url, reply)
             except (NetworkError, Timeout):
                 if not server.on_any_error:
                     raise
@@ -109,7 +112,7 @@ class ChecksumDatabase:
         self._url = self._url or self._address(budget)
         reply = self._http.get(f"{self._url}/{name}", budget, limit=_REPLY_LIMIT)
         if reply.status != 200 and reply.status not in ABSENT:
-            raise refused(f"{self._url}/{name}", reply.status)
+            raise self._http.refused(f"{self._url}/{name}", reply)
         return reply.body if reply.status == 200 else None
 
     def _tree(self, head: transparency.Head, budget: Budget) -> transparency.Tree:

@@ -13,8 +13,7 @@ from contextlib import closing
 
 from godocent import __version__
 from godocent.base.budget import Budget
-from godocent.base.errors import Cancelled, GodocentError
-from godocent.base.loads import within
+from godocent.base.errors import GodocentError
 from godocent.base.model.cache import CacheReport, Check, Health
 from godocent.base.settings import DEFAULT, ENVIRONMENT, Settings, redact
 from godocent.base.sync_records import KeptSets
@@ -22,7 +21,7 @@ from godocent.project.loader import Loader
 from godocent.project.workspace import Project
 from godocent.sources.http import Http, file_url_path
 from godocent.sources.http_cache import ABSENT
-from godocent.sources.proxy import not_module_data, parse_list, refused
+from godocent.sources.proxy import not_module_data, parse_list
 
 PROBE_SECONDS = 5.0
 LOW_DISK_BYTES = 100 * 2**20
@@ -68,13 +67,11 @@ class _Probe:
                 return None if os.path.isdir(file_url_path(base)) else f"{base} is no folder."
             if self._offline:
                 return None
-            reply = self._http.get(f"{base}/{name}", within(self._budget, PROBE_SECONDS))
+            reply = self._http.get(f"{base}/{name}", self._budget.within(PROBE_SECONDS))
             if reply.status not in (200, *also_fine):
-                raise refused(base, reply.status)
+                raise self._http.refused(base, reply)
             if reply.status == 200 and reply.body.lstrip()[:1] == b"<":
                 raise not_module_data(base)
-        except Cancelled:
-            raise
         except GodocentError as error:
             return str(error)
         return None
@@ -209,7 +206,7 @@ def _trust(settings: Settings) -> Iterator[Check]:
     for name in ("GOPRIVATE", "GONOPROXY", "GONOSUMDB"):
         if name in go.values and go.values[name].source != DEFAULT:
             yield Check("private", go.values[name].value, _go_source(settings, name))
-    if "netrc" in map(str.strip, go.auth.split(";")) and os.path.isfile(go.netrc):
+    if go.uses_netrc and os.path.isfile(go.netrc):
         yield Check("logins", go.netrc, _own_source(settings, "NETRC"))
 
 

@@ -192,7 +192,7 @@ def _variants(tags: list[str], context: BuildContext) -> Iterator[BuildContext]:
             changed -= {tag, f"-{tag}"}
             if not holds(tag, context):
                 changed.add(tag)
-            elif tag.startswith(EXPERIMENT):
+            elif holds(tag, replace(context, tags=frozenset())):  # It holds by default.
                 changed.add(f"-{tag}")
         for minor in (context.go_minor, *others):
             yield replace(context, tags=frozenset(changed), go_minor=minor)
