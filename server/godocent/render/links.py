@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection
 from pathlib import PurePath
 from urllib.parse import quote, unquote
 
@@ -11,7 +13,7 @@ PREFIX = "godocent:/"
 
 
 def to_page(kind: str, *parts: str) -> str:
-    """Return the link to a page: ("doc", target), ("guide", source, slug) or ("diff", module)."""
+    """Return the link to a page, such as ("doc", target) or ("guide", source, slug)."""
     return PREFIX + "/".join([kind, *(quote(part, safe="@") for part in parts)])
 
 
@@ -25,3 +27,15 @@ def parse(target: str) -> tuple[str, list[str]]:
 
 def to_source(location: Location) -> str:
     return f"{PurePath(location.path).as_uri()}#L{location.position.line + 1}"
+
+
+def anchor_meant(fragment: str, anchors: Collection[str]) -> str | None:
+    """Find the anchor that a link names. Sites differ in case and punctuation."""
+    if fragment in anchors:
+        return fragment
+    letters = _letters(fragment)
+    return next((each for each in anchors if letters and _letters(each) == letters), None)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())

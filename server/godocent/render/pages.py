@@ -1,176 +1,118 @@
-"""Whole Markdown pages for editors, linked to each other and to the source."""
+"""Whole Markdown pages for editors, with a table of contents and a name for each heading."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from urllib.parse import unquote
 
 import msgspec
 
-from godocent.base.model.comment import Block, DocLink
-from godocent.base.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
-from godocent.base.model.guides import Guide
-from godocent.base.model.origin import Origin
-from godocent.render import comment, links, origins, prose
-from godocent.render.escape import code_span, fence, inline, link
-from godocent.render.examples import example_title
+from godocent.base.model.docs import PackageDoc, SymbolDoc
+from godocent.base.model.guides import Guide, PageList
+from godocent.render import links, marks, origins, prose
+from godocent.render.doc_parts import MAX_GUIDES as MAX_GUIDES
+from godocent.render.doc_parts import DocWriter, guide_list
+from godocent.render.escape import code_span, inline, link
 
-MAX_GUIDES = 30
-_SECTIONS = {"func": "Functions", "type": "Types", "const": "Constants", "var": "Variables"}
+# A page with fewer lines or sections has no table of contents.
+LONG_PAGE_LINES = 50
+LONG_PAGE_SECTIONS = 3
+MAX_CONTENTS = 40
 
 
-class Page(msgspec.Struct, frozen=True):
+class Page(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     title: str
     link: str  # Opens this page again.
     markdown: str
+    code_links: tuple[marks.CodeLink, ...] = ()
+    anchors: dict[str, int] = {}  # The line, from 0, that each `#name` link leads to.
+    line: int = 0  # Of the section that the link to the page named.
+    get: tuple[str, ...] = ()  # The arguments of the `go get` that applies the page's upgrade.
+    folder: str = ""  # Where to run it.
+
+    def opened_by(self, address: str) -> Page:
+        """Return the page at the section that a link names."""
+        name = links.anchor_meant(unquote(address.partition("#")[2]), self.anchors)
+        return msgspec.structs.replace(self, line=self.anchors[name]) if name else self
 
 
-def doc_page(doc: PackageDoc | SymbolDoc, site: str | None = None) -> Page:
+def page(title: str, link: str, parts: Iterable[str], get: Iterable[str] = ()) -> Page:
+    """Put Markdown blocks below a title. The first stays above the table of contents."""
+    return _assembled(title, link, [f"# {inline(title)}", *filter(None, parts)], tuple(get))
+
+
+def doc_page(
+    doc: PackageDoc | SymbolDoc,
+    site: str | None = None,
+    guide_titles: Mapping[str, str] | None = None,
+) -> Page:
+    address = links.to_page("doc", origins.target_of(doc))
     if isinstance(doc, PackageDoc):
-        title, parts = doc.path, _Writer(doc.origin, doc.path, site).package(doc)
-    else:
-        title = f"{doc.package_name}.{doc.name}"
-        parts = _Writer(doc.origin, doc.package, site).symbol(doc)
-    text = "\n\n".join([f"# {inline(title)}", *filter(None, parts)])
-    return Page(title, links.to_page("doc", origins.target_of(doc)), text + "\n")
+        parts = DocWriter(doc.origin, doc.path, site).package(doc, guide_titles or {})
+        return page(doc.path, address, parts)
+    parts = DocWriter(doc.origin, doc.package, site).symbol(doc)
+    return page(f"{doc.package_name}.{doc.name}", address, parts)
 
 
 def guide_page(guide: Guide) -> Page:
-    facts = [code_span(guide.source.name), code_span(guide.source.revision or "")]
+    origin, source = guide.source.origin, guide.source.name
+    facts = [code_span(source), code_span(guide.source.revision or "")]
+    if origin:
+        facts.append(origins.standing(origin))
+        source = origins.versioned(origin, source)
     if guide.url.startswith(("http://", "https://")):
         facts.append(link("on the web", guide.url))
     slug = guide.page.slug
     is_index = os.path.basename(guide.path).lower().startswith("index.")
-    content = prose.relinked(
-        guide.content, guide.source.name, slug if is_index else slug.rpartition("/")[0]
-    )
+    anchors = {each.anchor: each.anchor for each in guide.headings}
+    folder = slug if is_index else slug.rpartition("/")[0]
+    content = prose.relinked(guide.content, source, folder, anchors)
     heading = f"# {inline(guide.page.title)}"
     if content.startswith("# "):
         heading, _, content = content.partition("\n")
     parts = [heading, " · ".join(filter(None, facts)), content.lstrip("\n")]
-    address = links.to_page("guide", guide.source.name, guide.page.slug)
-    return Page(guide.page.title, address, "\n\n".join(parts))
+    return _assembled(guide.page.title, links.to_page("guide", source, slug), parts)
 
 
-class _Writer:
-    def __init__(self, origin: Origin, package: str, site: str | None) -> None:
-        self.origin = origin
-        self.path = package
-        self.site = site
-
-    def package(self, doc: PackageDoc) -> Iterator[str]:
-        yield from self._facts(doc, "")
-        yield fence(f'import "{doc.path}"') if doc.name else ""
-        yield self._prose(doc.doc, doc.path)
-        constructors = [each for each in doc.symbols if each.kind == "func" and each.parent]
-        yield from _section("Constructors", [self._entries(constructors)])
-        yield from self._examples(doc.examples, doc.usages)
-        yield from _section("Index", self._index(doc.symbols))
-        below = (
-            f"- {link(each.removeprefix(doc.path + '/'), self._to(each))}"
-            for each in doc.subdirectories
-        )
-        yield from _section("Subdirectories", ["\n".join(below)])
-        source = self._versioned(self.origin.module)
-        guides = (f"- {link(each, links.to_page('guide', source, each))}" for each in doc.guides)
-        yield from _section("Guides", ["\n".join(list(guides)[:MAX_GUIDES])])
-        folder = doc.path.removeprefix(self.origin.module).lstrip("/")
-        yield from _section("README", [doc.readme and prose.readme(doc.readme, source, folder)])
-
-    def symbol(self, doc: SymbolDoc) -> Iterator[str]:
-        yield from self._facts(doc, doc.name)
-        head, brace, _ = doc.declaration.partition(" {\n")
-        is_long = doc.kind == "type" and doc.declaration.count("\n") > 25
-        yield fence(f"{head} {{ … }}" if is_long and brace else doc.declaration)
-        yield self._prose(doc.doc, doc.declared_in)
-        if doc.declared_as:
-            yield f"Declared as {link(doc.declared_as, self._to(doc.declared_as))}."
-        yield from _section(
-            "Constructors", [self._entries(e for e in doc.related if e.kind == "func")]
-        )
-        yield from self._examples(doc.examples, doc.usages)
-        yield from _section("Definition", [fence(doc.declaration) if is_long and brace else ""])
-        yield from _section("Values", [self._entries(e for e in doc.related if e.kind != "func")])
-        yield from _section(
-            "Methods", (part for each in doc.methods for part in self._method(each))
-        )
-
-    def _facts(self, doc: PackageDoc | SymbolDoc, name: str) -> Iterator[str]:
-        parts = [code_span(origins.label(self.origin)), origins.standing(self.origin)]
-        parts += map(inline, origins.facts(doc))
-        if isinstance(doc, SymbolDoc):
-            parts.append(link(f"package {doc.package_name}", self._to(doc.package)))
-            if owner := name.rpartition(".")[0]:
-                parts.append(link(f"type {owner}", self._to(doc.package, owner)))
-            if doc.location:
-                place = f"{os.path.basename(doc.location.path)}:{doc.location.position.line + 1}"
-                parts.append(link(place, links.to_source(doc.location)))
-        if url := origins.web_page(self.origin, self.path, name, self.site):
-            parts.append(link(url.split("/")[2], url))
-        yield " · ".join(filter(None, parts))
-        yield from (f"> {inline(note)}" for note in self.origin.notes)
-
-    def _method(self, doc: SymbolDoc) -> Iterator[str]:
-        yield f"### {link(doc.name.rpartition('.')[2], self._to(doc.package, doc.name))}"
-        yield fence(doc.declaration)
-        yield self._prose(doc.doc, doc.declared_in, heading_level=4)
-
-    def _examples(self, examples: Iterable[ExampleDoc], usages: Iterable[Usage]) -> Iterator[str]:
-        parts = []
-        for each in examples:
-            example = each.example
-            parts += [
-                f"### {inline(example_title(each))}",
-                inline(example.doc),
-                fence(example.code),
-            ]
-            if example.output:
-                parts += ["Output, in any order:" if example.unordered else "Output:"]
-                parts += [fence(example.output, "text")]
-        yield from _section("Examples", parts)
-        used = ((f"From {code_span(f'{u.origin}:{u.line}')}:", fence(u.code)) for u in usages)
-        yield from _section("Usages", (part for pair in used for part in pair))
-
-    def _index(self, entries: Iterable[Entry]) -> Iterator[str]:
-        children: dict[str, list[Entry]] = {}
-        for each in entries:
-            children.setdefault(each.parent, []).append(each)
-        for kind, title in _SECTIONS.items():
-            lines = []
-            for each in children.get("", ()):
-                if each.kind == kind:
-                    lines.append(self._entries([each]))
-                    below = (child for child in children.get(each.name, ()) if kind == "type")
-                    names = [
-                        link(c.name.rpartition(".")[2], self._to(self.path, c.name)) for c in below
-                    ]
-                    lines += [f"  - {', '.join(names)}"] if names else []
-            yield from [f"### {title}", "\n".join(lines)] if lines else ()
-
-    def _entries(self, entries: Iterable[Entry]) -> str:
-        lines = []
-        for each in entries:
-            rest = each.signature.partition(each.name)[2].strip() if each.kind != "type" else ""
-            parts = [link(each.name, self._to(self.path, each.name)), code_span(rest)]
-            parts += ["*(deprecated)*"] * each.deprecated
-            parts += [f"— {inline(each.synopsis)}"] if each.synopsis else []
-            lines.append("- " + " ".join(filter(None, parts)))
-        return "\n".join(lines)
-
-    def _prose(self, blocks: Iterable[Block], package: str, heading_level: int = 3) -> str:
-        def address(target: DocLink) -> str:
-            return self._to(target.import_path or package, target.name)
-
-        return comment.markdown(blocks, link=address, heading_level=heading_level)
-
-    def _to(self, package: str, name: str = "") -> str:
-        return links.to_page("doc", f"{self._versioned(package)} {name}".rstrip())
-
-    def _versioned(self, path: str) -> str:
-        """A page of a version that is not the pinned one links on within that version."""
-        return origins.versioned(self.origin, path) if origins.contains(self.origin, path) else path
+def guides_page(listed: PageList, source: str) -> Page:
+    titles = {each.slug: each.title for each in listed.pages}
+    parts = [code_span(listed.source.revision or ""), guide_list(source, titles)]
+    return page(f"Guides of {listed.source.name}", links.to_page("guide", source), parts)
 
 
-def _section(title: str, parts: Iterable[str]) -> list[str]:
-    filled = [part for part in parts if part]
-    return [f"## {title}", *filled] if filled else []
+def _assembled(title: str, address: str, parts: list[str], get: tuple[str, ...] = ()) -> Page:
+    whole = marks.unmarked("\n\n".join(parts)).markdown
+    named = _named(prose.headings(whole))
+    contents = _contents(named) if whole.count("\n") >= LONG_PAGE_LINES else ""
+    above = "\n\n".join(parts[:2]).count("\n")
+    text, code_links, anchors = marks.unmarked(
+        "\n\n".join(filter(None, [*parts[:2], contents, *parts[2:]])) + "\n"
+    )
+    for name, heading in named.items():
+        anchors.setdefault(name, heading.line + (2 if contents and heading.line > above else 0))
+    return Page(title, address, text, code_links, anchors, get=get)
+
+
+def _named(headings: Iterable[prose.Heading]) -> dict[str, prose.Heading]:
+    """Name headings as GitHub does, so that the contents also work in a Markdown viewer."""
+    named = {}
+    seen: Counter[str] = Counter()
+    for heading in headings:
+        text = prose.without_links(heading.text)
+        name = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")
+        named[f"{name}-{seen[name]}" if seen[name] else name] = heading._replace(text=text)
+        seen[name] += 1
+    return named
+
+
+def _contents(named: Mapping[str, prose.Heading]) -> str:
+    """List the sections or, where they are few, the headings one level down as well."""
+    for depth in (2, 3):
+        listed = [f"[{h.text}](#{name})" for name, h in named.items() if 1 < h.level <= depth]
+        if len(listed) >= LONG_PAGE_SECTIONS:
+            more = ["…"] * (len(listed) > MAX_CONTENTS)
+            return "**Contents:** " + " · ".join([*listed[:MAX_CONTENTS], *more])
+    return ""

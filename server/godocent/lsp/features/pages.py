@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,12 +11,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from godocent.base.budget import Budget
-from godocent.base.errors import NotFound
+from godocent.base.errors import GodocentError, NotFound
+from godocent.base.model.docs import PackageDoc, SymbolDoc
 from godocent.base.model.editing import Cursor
 from godocent.lsp.documents import path_of
 from godocent.lsp.server import Server
 from godocent.project.workspace import Project
-from godocent.render import links, pages
+from godocent.render import links, origins, pages
 from godocent.render.pages import Page
 
 A = TypeVar("A")
@@ -58,6 +60,14 @@ def register(server: Server) -> None:
 
         return await server.ask(complete, 0.5) or []
 
+    def guide(project: Project, parts: list[str], budget: Budget) -> Page:
+        guides, source = server.library.guides, parts[0]
+        if len(parts) == 1:
+            return pages.guides_page(guides.pages(project, source, budget), source)
+        return pages.guide_page(guides.get(project, source, parts[1], budget))
+
+    server.page_kinds["guide"] = guide
+
 
 def argument(arguments: tuple[Any, ...], kind: type[A]) -> A:
     """Read a command's one argument."""
@@ -72,17 +82,43 @@ def project_at(server: Server, uri: str) -> Project:
     return server.library.project(path if path and os.path.exists(path) else None)
 
 
-def _page(server: Server, request: PageRequest, at: Cursor | None, budget: Budget) -> Page:
-    library, site = server.library, server.library.settings.pkgsite_url
-    if not request.target:
-        doc = library.editor.page(at, budget) if at else None
-        if doc is None:
-            raise NotFound("there is no package or symbol at the cursor")
-        return pages.doc_page(doc, site)
-    project = project_at(server, request.uri)
-    kind, parts = links.parse(request.target)
+def page_for(server: Server, target: str, uri: str, budget: Budget) -> Page:
+    """Return the page of a typed target or a godocent: link, in the project of a file."""
+    project = project_at(server, uri)
+    kind, parts = links.parse(target)
     if kind in server.page_kinds:
-        return server.page_kinds[kind](project, parts, budget)
-    if kind == "guide" and len(parts) == 2:
-        return pages.guide_page(library.guides.get(project, parts[0], parts[1], budget))
-    return pages.doc_page(library.reference.doc(project, parts[0], budget), site)
+        page = server.page_kinds[kind](project, parts, budget)
+    else:
+        doc = server.library.reference.doc(project, parts[0], budget)
+        page = _doc_page(server, project, doc, budget)
+    if page.get:
+        page = msgspec.structs.replace(page, folder=module_folder(project, uri))
+    return page.opened_by(target)
+
+
+def module_folder(project: Project, uri: str) -> str:
+    """Return the folder of the main module that holds a file: `go get` changes its go.mod."""
+    path = os.path.join(path_of(uri) or project.root, "")
+    folders = [main.folder for main in project.mains]
+    holding = [each for each in folders if path.startswith(os.path.join(each, ""))]
+    return max(holding, key=len, default=folders[0] if folders else project.root)
+
+
+def _page(server: Server, request: PageRequest, at: Cursor | None, budget: Budget) -> Page:
+    if request.target:
+        return page_for(server, request.target, request.uri, budget)
+    doc = server.library.editor.page(at, budget) if at else None
+    if doc is None:
+        raise NotFound("there is no package or symbol at the cursor")
+    return _doc_page(server, project_at(server, request.uri), doc, budget)
+
+
+def _doc_page(
+    server: Server, project: Project, doc: PackageDoc | SymbolDoc, budget: Budget
+) -> Page:
+    library, titles = server.library, {}
+    if isinstance(doc, PackageDoc) and doc.guides:
+        with suppress(GodocentError):  # The slugs will do.
+            source = origins.versioned(doc.origin, doc.origin.module)
+            titles = {p.slug: p.title for p in library.guides.pages(project, source, budget).pages}
+    return pages.doc_page(doc, library.settings.pkgsite_url, titles)
