@@ -94,7 +94,7 @@ class Peer:
 
 
 class Editor(Peer):
-    def __init__(self, command, folder, env):
+    def __init__(self, command, folder, env, capabilities=None):
         super().__init__(command, folder, env)
         self.texts = {}
         self._version = 0
@@ -102,7 +102,7 @@ class Editor(Peer):
         root = Path(folder).as_uri()
         folders = [{"uri": root, "name": "project"}]
         start = {"processId": None, "rootUri": root, "workspaceFolders": folders}
-        self.request("initialize", start | {"capabilities": formats})
+        self.request("initialize", start | {"capabilities": capabilities or formats})
         self.send(method="initialized", params={})
 
     def open(self, path):

@@ -9,7 +9,7 @@ from itertools import accumulate
 from lsprotocol import types
 from pygls import uris
 
-from godocent.base.model.editing import Cursor
+from godocent.base.model.editing import Cursor, Edit
 
 _BOM = "\ufeff"
 
@@ -55,6 +55,9 @@ class Document:
 
     def range(self, start: int, end: int) -> types.Range:
         return types.Range(self.position(start), self.position(end))
+
+    def text_edit(self, edit: Edit) -> types.TextEdit:
+        return types.TextEdit(self.range(edit.offset, edit.offset + edit.replaced), edit.text)
 
     def span(self, span: tuple[int, int, int]) -> types.Range:
         """Convert a line and two columns that count characters."""

@@ -5,23 +5,27 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Generator
+from enum import Enum
 from functools import cached_property
 from typing import Any, TypeVar
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 
 from godocent import __version__
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
 from godocent.library import Library
+from godocent.lsp.client import Client
 from godocent.lsp.documents import Document, encoded, path_of
 from godocent.lsp.latest import LatestVersions
 from godocent.lsp.progress import ProgressItems
 from godocent.project.workspace import Project
 from godocent.render.pages import Page
+from godocent.render.plain import sentence
 from godocent.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -44,6 +48,7 @@ class Protocol(LanguageServerProtocol):
         if (general := params.capabilities.general) and general.position_encodings:
             offered = [each for each in general.position_encodings if each in ("utf-8", "utf-16")]
             general.position_encodings = offered or None
+        self._server.client = Client(params)
         return (yield from super().lsp_initialize(params))
 
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
@@ -63,7 +68,7 @@ class Protocol(LanguageServerProtocol):
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         if document := self._server.documents.pop(params.text_document.uri, None):
-            self._server.library.workspace.close(document.path)
+            self._server.library.close_buffer(document.path)
             for listener in self._server.on_close:
                 listener(document)
 
@@ -73,8 +78,11 @@ Listener = Callable[[Document], None]
 
 class Server(LanguageServer):
     def __init__(self, library: Library) -> None:
-        super().__init__("godocent", __version__, protocol_cls=Protocol)
+        super().__init__(
+            "godocent", __version__, protocol_cls=Protocol, converter_factory=_converter
+        )
         self.library = library
+        self.client = Client()
         self.workers = Workers(library.requests)
         self.documents: dict[str, Document] = {}
         self.mode = "full"
@@ -105,7 +113,7 @@ class Server(LanguageServer):
 
     def keep(self, document: Document, listeners: list[Listener]) -> None:
         self.documents[document.uri] = document
-        self.library.workspace.open(document.path, document.text)
+        self.library.open_buffer(document.path, document.text)
         for listener in listeners:
             listener(document)
 
@@ -147,12 +155,16 @@ class Server(LanguageServer):
         await asyncio.wait([answer], timeout=COMPANION_WAIT)
         return answer.result() if answer.done() else None
 
-    async def demand(self, work: Callable[[Budget], T]) -> T:
-        """Call the library for a command: a failure is the response's error."""
+    async def demand(self, work: Callable[[Budget], T], *, coded: bool = True) -> T:
+        """Call the library for a command: a failure is the response's error.
+
+        The error's code is for a caller that reads it; an editor would show it to a person.
+        """
         try:
             return await self.workers.run(work, Budget(self.library.patience, self.activity.report))
         except GodocentError as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+            text = str(error) if coded else sentence(error)
+            raise JsonRpcException(text, types.LSPErrorCodes.RequestFailed) from None
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.ensure_future(work)
@@ -163,6 +175,16 @@ class Server(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         """Log only: the response carries the error, and a pop-up for each would nag."""
         log.debug("%s", error)
+
+
+def _converter() -> Converter:
+    """Keep a value that a later LSP added as it is, rather than refuse its whole message."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook_func(
+        lambda kind: isinstance(kind, type) and issubclass(kind, Enum),
+        lambda value, kind: next((each for each in kind if each.value == value), value),
+    )
+    return converter
 
 
 def markdown(text: str) -> types.MarkupContent:

@@ -10,7 +10,9 @@ from godocent.base.model.comment import Block
 from godocent.base.model.declarations import Kind
 from godocent.base.model.docs import PackageDoc, SymbolDoc
 
-CandidateKind = Kind | Literal["package", "struct", "interface"]
+CandidateKind = Kind | Literal["package", "struct", "interface", "keyword", "label"]
+# The parentheses that follow a function's name: none, closed ones, or ones to type arguments in.
+Call = Literal["", "empty", "open"]
 
 
 class Cursor(msgspec.Struct, frozen=True):
@@ -37,6 +39,7 @@ class Hover(msgspec.Struct, frozen=True, kw_only=True):
 class Edit(msgspec.Struct, frozen=True):
     offset: int
     text: str
+    replaced: int = 0  # How many bytes from the offset give way to the text.
 
 
 class Candidate(msgspec.Struct, frozen=True):
@@ -45,17 +48,22 @@ class Candidate(msgspec.Struct, frozen=True):
     detail: str = ""
     deprecated: bool = False
     suffix: str = ""  # Inserted after the label, such as the ": " of a key.
-    import_edit: Edit | None = None
+    import_edit: Edit | None = None  # Only ever inserts; see `Completions.imports`.
+    import_path: str = ""  # If the file has yet to import it.
+    rank: int = 0  # 0 for the likeliest.
+    call: Call = ""
 
 
 class Completions(msgspec.Struct, frozen=True):
-    """Candidates, best first, for the text from `start` to the cursor."""
+    """Candidates, nearest scope first, for the text from `start` to the cursor."""
 
     serial: int  # Names this list when asking for a candidate's docs.
     start: int
     candidates: tuple[Candidate, ...]
     partial: bool  # True if typing more may bring up others.
     in_import: bool = False  # True if the candidates are import paths.
+    finished: bool = False  # True if the word is a candidate already, and ends its line.
+    imports: dict[str, Edit] = {}  # By path: the edit that leaves the file's imports in one block.
 
 
 class CallHelp(msgspec.Struct, frozen=True):

@@ -19,6 +19,7 @@ from godocent.features.docs.lookup import Found
 from godocent.features.editor.at_cursor import Pointed, Subject, pointed_at, subject_of
 from godocent.features.editor.calls import call_help
 from godocent.features.editor.completion import Completer
+from godocent.features.editor.imports import joining_edit
 from godocent.features.editor.newer import NewerVersions
 from godocent.golang.types.bound import Named, Pointer, actual
 from godocent.golang.types.expressions import type_of
@@ -113,7 +114,16 @@ class Editor:
         waiting = any(isinstance(error, Pending) for error in completer.session.missing.values())
         candidates = tuple(completer.candidates)
         partial = completer.partial or waiting
-        return Completions(serial, completer.start, candidates, partial, completer.in_import)
+        paths = {each.import_path for each in candidates} - {""}
+        return Completions(
+            serial,
+            completer.start,
+            candidates,
+            partial,
+            completer.in_import,
+            completer.finished,
+            {path: joining_edit(completer.file, path) for path in paths},
+        )
 
     def candidate_doc(
         self, serial: int, index: int, budget: Budget
@@ -124,7 +134,7 @@ class Editor:
             if completer is None or serial != latest or not 0 <= index < len(completer.entities):
                 return None
             session, file, entity = completer.session, completer.file, completer.entities[index]
-            session.budget = budget
+            session.resume(budget)
             if isinstance(entity, PackageName):
                 entity = PackageName(entity.path, session.imported(file.package, entity.path))
             subject = subject_of(entity, file)
@@ -134,11 +144,10 @@ class Editor:
         """Fetch and read what a file imports, so that the first question about it is quick."""
         at = Cursor(path, text, 0)
         session, file = self._open(at, budget)
-        locator, source = self._loader.locator, file.package.source
         for spec in file.header.imports:
             budget.check()
             with suppress(GodocentError):  # With no time to wait, this only starts the downloads.
-                locator.imported(session.project, source, spec.path, Budget(0, budget.report))
+                session.find_import(file.package.source, spec.path, budget.no_wait())
         imported = [
             each.package for each in map(file.imported, file.header.imports) if each.package
         ]
@@ -149,11 +158,10 @@ class Editor:
         for package in imported:
             if package.span_count <= MAX_PREFETCHED_SPANS and package.source.module.tree.key:
                 # A session of its own, so that one package at a time is held in memory.
-                self._loader.session(session.project, budget).load(package.source).symbols()
+                session.fresh().load(package.source).symbols()
 
     def _open(self, at: Cursor, budget: Budget) -> tuple[Session, File]:
-        session = self._loader.session(self._loader.workspace.project(at.path), budget)
-        return session, session.open(at.path, at.text)
+        return self._loader.open(at.path, budget, at.text)
 
     def _pointed(self, at: Cursor, budget: Budget) -> tuple[Session, Pointed | None]:
         session, file = self._open(at, budget)

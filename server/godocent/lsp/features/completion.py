@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from lsprotocol import types
 
 from godocent.base.budget import Budget
-from godocent.base.model.editing import Cursor
+from godocent.base.model.editing import Completions, Cursor
+from godocent.lsp.client import ITEM_FORMATS, PARAMETER_HINTS, Client
 from godocent.lsp.documents import Document
 from godocent.lsp.features import modfile
-from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
+from godocent.lsp.server import DOWNLOAD_WAIT, Server
 from godocent.render import hover
 
 Kind = types.CompletionItemKind
@@ -26,7 +28,12 @@ _KINDS = {
     "field": Kind.Field,
     "typeparam": Kind.TypeParameter,
     "package": Kind.Module,
+    "keyword": Kind.Keyword,
+    "label": Kind.Reference,
 }
+_PARENTHESES = {"empty": "()", "open": "($0)"}
+_ITEM = "text_document.completion.completion_item"
+_STILL_TYPING = types.CompletionTriggerKind.TriggerForIncompleteCompletions
 
 
 def register(server: Server) -> None:
@@ -41,8 +48,8 @@ def register(server: Server) -> None:
         if document is None:
             return None
         at = document.cursor(params.position)
-        trigger = params.context.trigger_character if params.context else None
-        return await server.ask(partial(_complete, server, document, at, trigger), DOWNLOAD_WAIT)
+        work = partial(_complete, server, document, at, params.context)
+        return await server.ask(work, DOWNLOAD_WAIT)
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     async def resolve(item: types.CompletionItem) -> types.CompletionItem:
@@ -52,38 +59,55 @@ def register(server: Server) -> None:
                 if doc := await server.ask(
                     lambda b: editor.candidate_doc(serial, index, b), DOWNLOAD_WAIT
                 ):
-                    item.documentation = markdown(
-                        hover.prose(doc, server.library.settings.pkgsite_url)
+                    item.documentation = server.client.markup(
+                        hover.prose(doc, server.library.settings.pkgsite_url), ITEM_FORMATS
                     )
         return item
 
 
 def _complete(
-    server: Server, document: Document, at: Cursor, trigger: str | None, budget: Budget
+    server: Server,
+    document: Document,
+    at: Cursor,
+    context: types.CompletionContext | None,
+    budget: Budget,
 ) -> types.CompletionList | None:
     found = server.library.editor.completions(at, budget)
+    trigger = context.trigger_character if context else None
     if found is None or (trigger in ('"', "/") and not found.in_import):
         return None
-    # Editors disagree on where a path's word starts, but not on a name's.
-    replaced = document.range(found.start, at.offset) if found.in_import else None
-    items = []
+    if found.finished and context and context.trigger_kind == _STILL_TYPING:
+        return types.CompletionList(True, [])  # An open list would swallow the Enter.
+    items = _items(server.client, document, found, document.range(found.start, at.offset))
+    return types.CompletionList(found.partial, list(items))
+
+
+def _items(
+    client: Client, document: Document, found: Completions, word: types.Range
+) -> Iterator[types.CompletionItem]:
+    snippets = client.capability(f"{_ITEM}.snippet_support")
+    shows_path = client.capability(f"{_ITEM}.label_details_support")
+    imports = {path: [document.text_edit(edit)] for path, edit in found.imports.items()}
     for index, each in enumerate(found.candidates):
-        edit = each.import_edit
-        items.append(
-            types.CompletionItem(
-                each.label,
-                kind=_KINDS[each.kind],
-                detail=each.detail or None,
-                tags=[types.CompletionItemTag.Deprecated] if each.deprecated else None,
-                sort_text=f"{each.deprecated:d}{index:04}",
-                insert_text=each.label + each.suffix if each.suffix else None,
-                text_edit=types.TextEdit(replaced, each.label) if replaced else None,
-                additional_text_edits=[
-                    types.TextEdit(document.range(edit.offset, edit.offset), edit.text)
-                ]
-                if edit
-                else None,
-                data=[found.serial, index],
-            )
+        item = types.CompletionItem(
+            each.label,
+            kind=_KINDS[each.kind],
+            detail=each.detail or None,
+            tags=[types.CompletionItemTag.Deprecated] if each.deprecated else None,
+            sort_text=f"{each.rank:04}",
+            # Editors put their own score of the letters before the server's order.
+            preselect=each.rank == 0 or None,
+            insert_text=each.label + each.suffix if each.suffix else None,
+            # Editors disagree on where a path's word starts, but not on a name's.
+            text_edit=types.TextEdit(word, each.label) if found.in_import else None,
+            additional_text_edits=imports.get(each.import_path),
+            data=[found.serial, index],
         )
-    return types.CompletionList(found.partial, items)
+        if each.import_path and shows_path:
+            item.label_details = types.CompletionItemLabelDetails(description=each.import_path)
+        if each.call and snippets:
+            item.insert_text = each.label + _PARENTHESES[each.call]
+            item.insert_text_format = types.InsertTextFormat.Snippet
+            if each.call == "open" and client.is_vs_code:
+                item.command = types.Command("", PARAMETER_HINTS)
+        yield item

@@ -9,7 +9,7 @@ from lsprotocol import types
 from godocent.base.budget import Budget
 from godocent.base.model.editing import Cursor
 from godocent.lsp.documents import Document, uri_of
-from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
+from godocent.lsp.server import DOWNLOAD_WAIT, Server
 from godocent.render import origins
 
 LOOK_AHEAD_WAIT = 5.0
@@ -93,7 +93,7 @@ def _hover(server: Server, document: Document, at: Cursor, budget: Budget) -> ty
     if found is None:
         return None
     text = modfile.hover(found, server.library.settings.pkgsite_url)
-    return types.Hover(markdown(text), document.range(found.start, found.end))
+    return types.Hover(server.client.markup(text), document.range(found.start, found.end))
 
 
 def _links(server: Server, document: Document) -> list[types.DocumentLink]:

@@ -8,13 +8,17 @@ from lsprotocol import types
 
 from godocent.base.budget import Budget
 from godocent.base.model.editing import Cursor
+from godocent.lsp.client import SIGNATURE_FORMATS
 from godocent.lsp.documents import Document, uri_of
 from godocent.lsp.features import modfile
-from godocent.lsp.server import DOWNLOAD_WAIT, Server, markdown
+from godocent.lsp.server import DOWNLOAD_WAIT, Server
 from godocent.render import comment, hover
 
 DEFINITION_WAIT = 20.0
 MAX_CALL_DOC_BLOCKS = 2
+_LABEL_OFFSETS = (
+    "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+)
 
 
 def register(server: Server) -> None:
@@ -54,13 +58,15 @@ def register(server: Server) -> None:
         found = await server.ask(lambda b: server.library.editor.call_help(at, b), DOWNLOAD_WAIT)
         if found is None:
             return None
+        doc = comment.markdown(found.doc[:MAX_CALL_DOC_BLOCKS])
         information = types.SignatureInformation(
             found.label,
-            markdown(comment.markdown(found.doc[:MAX_CALL_DOC_BLOCKS])) if found.doc else None,
+            server.client.markup(doc, SIGNATURE_FORMATS) if doc else None,
             [
                 types.ParameterInformation(_label(server, found.label, *at))
                 for at in found.parameters
             ],
+            found.active,  # Left out, it is sent as null, which means that none is active.
         )
         return types.SignatureHelp([information], 0, found.active)
 
@@ -74,17 +80,17 @@ def _hover(
     text = (hover.companion if companion else hover.full)(
         found, server.library.settings.pkgsite_url
     )
-    return types.Hover(markdown(text), document.range(found.start, found.end)) if text else None
+    return (
+        types.Hover(server.client.markup(text), document.range(found.start, found.end))
+        if text
+        else None
+    )
 
 
 def _label(server: Server, label: str, start: int, end: int) -> str | tuple[int, int]:
     """Name a parameter by its text where that is unambiguous: every editor understands that."""
     text = label[start:end]
-    document = server.client_capabilities.text_document
-    helped = document.signature_help if document else None
-    information = helped.signature_information if helped else None
-    parameters = information.parameter_information if information else None
-    if label.find(text) == start or not (parameters and parameters.label_offset_support):
+    if label.find(text) == start or not server.client.capability(_LABEL_OFFSETS):
         return text
     before, through = (len(label[:each].encode("utf-16-le")) // 2 for each in (start, end))
     return before, through
