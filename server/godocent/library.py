@@ -139,7 +139,7 @@ class Library:
     def guides(self) -> Guides:
         from godocent.features.guides.service import Guides
 
-        return Guides(self.settings, self.locator, self.loads)
+        return Guides(self.settings, self.locator, self.loads, self.loader)
 
     @service
     def pkgsite(self) -> Pkgsite:
@@ -223,8 +223,11 @@ class Library:
             threading.Thread(target=self._watch_index, daemon=True).start()
 
     def close(self) -> None:
-        """Finish what must reach the disk before the process ends."""
-        self.index.flush()
+        """Finish what must reach the disk, and let go of every database."""
+        for name, built in list(vars(self).items()):
+            if isinstance(vars(Library).get(name), _service) and hasattr(built, "close"):
+                built.close()
+        self.index.close()
         self.locator.finish()
         tidy_if_due(self.settings)
 

@@ -6,12 +6,32 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import msgspec
+
+from godocent.base.errors import StorageError
+
+T = TypeVar("T")
 
 BUSY_SECONDS = 10.0
 PAGE_CACHE_KIB = 512
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY)
+# A temporary database that never spills needs no disk at all.
+IN_MEMORY = "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -2000000;"
+ATTEMPTS = 4
+_PRIVATE = -1  # In place of an inode.
+
+
+class Lost(Exception):
+    """The database was cleared or replaced in the middle of some work."""
+
+
+class Damaged(Exception):
+    """A row is not what was written. SQLite notices damage to its own structure only."""
 
 
 class Database:
@@ -28,13 +48,14 @@ class Database:
         self._idle: list[sqlite3.Connection] = []
         self._identity: int | None = None
         self._private: sqlite3.Connection | None = None
+        self._is_in_memory = False
         self._private_turn = threading.RLock()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Lend a connection in autocommit mode."""
         connection, identity = self._borrow()
-        if connection is self._private:
+        if identity == _PRIVATE:
             with self._private_turn:
                 yield connection
             return
@@ -60,13 +81,40 @@ class Database:
             with connection:
                 yield connection
 
+    def retrying(self, work: Callable[[], T], what: str = "the index") -> T:
+        """Do work that can start from nothing: again after a loss, and in memory on a full disk."""
+        for _ in range(ATTEMPTS):
+            try:
+                return work()
+            except Lost as error:
+                failure = str(error)
+            except (sqlite3.Error, Damaged, msgspec.DecodeError, UnicodeDecodeError) as error:
+                failure = str(error)
+                if "no such module" in failure:
+                    break
+                if _code(error) in UNWRITABLE:
+                    self._go_private()
+                elif _code(error) != sqlite3.SQLITE_BUSY:
+                    self.delete()
+        raise StorageError(f"{what} cannot be used: {failure}", "Run `godocent doctor`.")
+
     def close(self) -> None:
+        """Let go of the file. A connection that is lent out closes when it comes back."""
         with self._lock:
             self._drop_connections()
 
     def delete(self) -> None:
-        self.close()
-        self._unlink()
+        with self._lock:
+            self._drop_connections()
+            was_private, self._private = self._private, None
+        if not was_private:
+            self._unlink()
+
+    def _go_private(self) -> None:
+        with self._lock:
+            self._drop_connections()
+            if not (self._private and self._is_in_memory):
+                self._private, self._is_in_memory = self._open("", IN_MEMORY), True
 
     def _unlink(self) -> None:
         for suffix in ("-wal", "-shm", ""):
@@ -87,7 +135,7 @@ class Database:
     def _borrow(self) -> tuple[sqlite3.Connection, int | None]:
         with self._lock:
             if self._private:
-                return self._private, None
+                return self._private, _PRIVATE
             if self._inode() != self._identity:  # Deleted or replaced by another process.
                 self._drop_connections()
             if self._idle:
@@ -95,8 +143,8 @@ class Database:
             try:
                 connection = self._open_shared()
             except (OSError, sqlite3.Error):
-                self._private = self._open("")
-                return self._private, None
+                self._private, self._is_in_memory = self._open(""), False
+                return self._private, _PRIVATE
             self._identity = self._inode()
             return connection, self._identity
 
@@ -118,14 +166,14 @@ class Database:
                 else:
                     raise
 
-    def _open(self, path: str) -> sqlite3.Connection:
+    def _open(self, path: str, pragmas: str = "") -> sqlite3.Connection:
         connection = sqlite3.connect(
             path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                f"PRAGMA cache_size = -{PAGE_CACHE_KIB}; {self._schema}"
+                f"PRAGMA cache_size = -{PAGE_CACHE_KIB}; {pragmas} {self._schema}"
             )
         except BaseException as error:
             connection.close()
@@ -135,6 +183,16 @@ class Database:
         return connection
 
 
+def index_file(cache_dir: str, name: str, schema: str) -> Database:
+    """Return a database of the cache. Its owner's `close` must close it."""
+    return Database(os.path.join(cache_dir, "index", name), schema)
+
+
+def as_json(values: Iterable[object]) -> str:
+    """Return a list as one SQL parameter, for `json_each`."""
+    return msgspec.json.encode(list(values)).decode()
+
+
 def _is_damage(error: sqlite3.DatabaseError) -> bool:
     # A file that was emptied, or whose schema was garbled, is still a valid database.
     if str(error).startswith(("no such table", "no such column", "Could not decode")):
@@ -142,5 +200,5 @@ def _is_damage(error: sqlite3.DatabaseError) -> bool:
     return _code(error) in DAMAGED
 
 
-def _code(error: sqlite3.DatabaseError) -> int:
+def _code(error: Exception) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 import threading
 import zlib
@@ -16,12 +15,14 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from cachetools import LRUCache
 
-from godocent.base.database import Database
+from godocent.base.database import index_file
+from godocent.base.stamps import code_stamp
 
 T = TypeVar("T")
 
-# Raise the number when a stored type or what is derived into it changes.
-FILE_NAME = "docs-2.sqlite"
+FILE_NAME = "docs-2.sqlite"  # Raise the number when the schema changes.
+# All that a stored value can come from.
+CODE = ("base", "golang", "sources", "project", "features")
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stamp TEXT, crc INTEGER, value BLOB);
 CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER);
@@ -54,7 +55,8 @@ class DerivedCache:
     """Remembers what is slow to derive. If the database fails, values are derived again."""
 
     def __init__(self, cache_dir: str) -> None:
-        self.database = Database(os.path.join(cache_dir, "index", FILE_NAME), SCHEMA)
+        self.database = index_file(cache_dir, FILE_NAME, SCHEMA)
+        self._code = code_stamp(*CODE)
         self._memory: LRUCache[str, _Held] = LRUCache(MEMORY_BYTES, lambda held: held.size)
         self._lock = threading.Lock()
         self._turns: dict[str, threading.RLock] = {}
@@ -103,6 +105,7 @@ class DerivedCache:
         encoded = msgspec.msgpack.encode(value)
         self._hold(key, _Held(stamp, value, len(encoded) + ENTRY_OVERHEAD), "misses")
         if durable:
+            stamp = f"{self._code} {stamp}"
             with suppress(sqlite3.Error, UnicodeError), self.database.writing() as db:
                 row = (key, stamp, _crc(key, stamp, encoded), encoded)
                 db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
@@ -129,6 +132,10 @@ class DerivedCache:
                     counts.items(),
                 )
 
+    def close(self) -> None:
+        self.flush()
+        self.database.close()
+
     def _recall(self, key: str, stamp: str) -> Any:
         with self._lock:
             held = self._memory.get(key)
@@ -138,11 +145,12 @@ class DerivedCache:
             return held.value
 
     def _read(self, key: str, stamp: str, kind: type[T]) -> T | None:
+        stored = f"{self._code} {stamp}"
         try:
             with self.database.reading() as db:
                 query = "SELECT value, crc FROM entries WHERE key = ? AND stamp = ?"
-                row = db.execute(query, (key, stamp)).fetchone()
-            if row is None or not isinstance(row[0], bytes) or row[1] != _crc(key, stamp, row[0]):
+                row = db.execute(query, (key, stored)).fetchone()
+            if row is None or not isinstance(row[0], bytes) or row[1] != _crc(key, stored, row[0]):
                 return None
             value: T = _decoder(kind).decode(row[0])  # type: ignore[arg-type]
         except (sqlite3.Error, msgspec.DecodeError, UnicodeError):

@@ -15,7 +15,7 @@ from godocent.features.check import selection
 from godocent.features.check.absence import Absence
 from godocent.features.check.advice import advised
 from godocent.features.check.findings import FileCheck
-from godocent.features.check.qualifiers import candidates, may_be_variable
+from godocent.features.check.qualifiers import may_be_variable
 from godocent.features.check.run import CheckRun, Options
 from godocent.features.check.selection import Folder
 from godocent.features.deps.graph import dependencies
@@ -25,6 +25,7 @@ from godocent.golang.types.packages import File
 from godocent.golang.types.snippets import Snippet
 from godocent.project.loader import TEST_SUFFIX, Loader, Session
 from godocent.project.locator.standard import pinned_release
+from godocent.project.names import packages_named
 from godocent.project.workspace import Project
 from godocent.sources.vulndb import VulnDb
 
@@ -203,7 +204,8 @@ def _supplied_imports(
     """Choose the imports that a snippet leaves out, each with the place of its first use."""
     imports = {}
     for name, selected in snippet.qualifiers().items():
-        found = [] if draft.lookup(name) else candidates(session, draft, name)
+        used = [each.text for each in selected]
+        found = [] if draft.lookup(name) else packages_named(session, draft, name, used)
         if len(found) > 1:
             choices = " or ".join(each.path for each in found)
             inquiry.note(f"{name} may be {choices}; add an import to have it checked.")

@@ -21,9 +21,9 @@ from godocent.features.check.vulnerabilities import published_as
 from godocent.features.docs import lookup, targets
 from godocent.golang.modules import paths, semver
 from godocent.golang.syntax.outline import read_header
-from godocent.golang.types.packages import likely_names
 from godocent.project.loader import TEST_SUFFIX, Session
 from godocent.project.locator.standard import pinned_release
+from godocent.project.names import is_short, modules_named
 from godocent.sources.vulndb import VulnDb
 
 PARALLEL = 8
@@ -40,7 +40,7 @@ def dependencies(session: Session, vulndb: VulnDb, wanted: str | None) -> Depend
     edges, arrivals = _graph(listed)
     need = None
     if wanted and wanted not in mains:
-        need = _need(session, listed, edges, arrivals, _module_named(modules, wanted))
+        need = _need(session, listed, edges, arrivals, _module_named(session, modules, wanted))
         by_path = {each.path: each for each in modules}
         modules = [by_path[edge.requires] for edge in need.chain] or [by_path[need.module]]
         edges = list(dict.fromkeys([*need.chain, *need.required_by]))
@@ -145,7 +145,7 @@ def _extend(arrivals: dict[str, Edge], mains: list[str], edges: Iterable[Edge]) 
                 waiting.append(edge.requires)
 
 
-def _module_named(modules: Sequence[BuildModule], text: str) -> str:
+def _module_named(session: Session, modules: Sequence[BuildModule], text: str) -> str:
     """Take a module's path, one of its packages, or a short name such as "chi"."""
     path = targets.target_from(text, "", None).package
     paths.check_import_path(path)
@@ -155,11 +155,10 @@ def _module_named(modules: Sequence[BuildModule], text: str) -> str:
             return prefix
         if paths.split_major(prefix)[1]:
             break
-    named = [each for each in modules if path in likely_names(each.path)]
-    named = [each for each in named if each.direct] or named
-    if len(named) == 1:
-        return named[0].path
-    near = [each.path for each in named] or lookup.nearest(path, known, 3, cutoff=0.8)
+    named = modules_named(session, path, known) if is_short(path) else []
+    if len(named := [each for each in named if each in known]) == 1:
+        return named[0]
+    near = named or lookup.nearest(path, known, 3, cutoff=0.8)
     hint = f"Did you mean {', '.join(near)}?" if near else "Leave it out to list all modules."
     raise NotFound(f"the project does not depend on a module {path}", hint)
 

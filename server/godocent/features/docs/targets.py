@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from godocent.base.errors import Cancelled, GodocentError, InvalidInput
+from godocent.base.errors import InvalidInput
 from godocent.base.model.declarations import is_exported
-from godocent.base.model.origin import STD, ModuleSource
-from godocent.golang.types.packages import PREDECLARED, likely_names
-from godocent.project.loader import Session, is_internal
-from godocent.project.scan import packages_in
+from godocent.golang.types.packages import PREDECLARED
+from godocent.project.names import expansions as expansions
+from godocent.project.names import importable as importable
+from godocent.project.names import is_short as is_short
+from godocent.project.names import module_packages as module_packages
+from godocent.project.names import package_paths as package_paths
+from godocent.project.names import std_packages as std_packages
 
 MAX_TARGET_CHARS = 1000
 _SYMBOL = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*){0,9}")
 _SITE = re.compile(r"(https?://)?(pkg\.go\.dev/|godoc\.org/)?")
 _VERSION_THEN_SYMBOL = re.compile(r"(v?\d+(?:\.\d+){0,2}|go[\d.]*\d|latest)\.([A-Z].*)")
-_MAJOR = re.compile(r"/v\d+(?=/|$)")
 _HINT = "Write it as net/http.Client.Do, or github.com/spf13/cobra.Command@v1.8.0."
 
 
@@ -94,70 +95,3 @@ def symbol_name(text: str) -> str:
 
 def is_folder(package: str) -> bool:
     return package in (".", "..") or package.startswith(("./", "../")) or os.path.isabs(package)
-
-
-def is_short(package: str) -> bool:
-    return "." not in package.partition("/")[0]
-
-
-def expansions(session: Session, short: str) -> Iterator[str]:
-    """Yield the import paths that a short form such as "chi" may mean, the likeliest first."""
-    std = std_packages(session)
-    required = session.project.requirements
-    mains = [main.path for main in session.project.mains]
-    first, slash, below = short.partition("/")
-    if short in std or any(f"{short}/".startswith(f"{main}/") for main in mains):
-        yield short
-    named = [path for path in required if first in likely_names(path)]
-    yield from (path + slash + below for path in named if required[path].direct)
-    yield from (main + slash + below for main in mains if first in likely_names(main))
-    ending = [path for path in std if path != short and _ends_with(path, short)]
-    yield from sorted(ending, key=lambda path: (is_internal(path), path.count("/"), path))
-    yield from (path + slash + below for path in named if not required[path].direct)
-    if short not in std:
-        for module in [*mains, *(path for path in required if required[path].direct)]:
-            public = (
-                p for p in module_packages(session, module) if module in mains or not is_internal(p)
-            )
-            yield from (path for path in public if _ends_with(path, short))
-
-
-def importable(session: Session) -> list[str]:
-    """List the standard library, the project's packages and those of its direct dependencies."""
-    project = session.project
-    direct = [path for path, requirement in project.requirements.items() if requirement.direct]
-    modules = [*(main.path for main in project.mains), *direct]
-    others = (path for module in modules for path in module_packages(session, module))
-    return list(dict.fromkeys([*std_packages(session), *others]))
-
-
-def std_packages(session: Session) -> list[str]:
-    return [path for path in module_packages(session, STD) if not path.startswith("cmd/")]
-
-
-def module_packages(session: Session, module: str) -> list[str]:
-    """Return the import paths in a module of the project; none if it cannot be had now."""
-    try:
-        source = session.loader.locator.module(session.project, module, session.budget)
-        return package_paths(session, source)
-    except Cancelled:
-        raise
-    except GodocentError:
-        return []
-
-
-def package_paths(session: Session, module: ModuleSource) -> list[str]:
-    def walk() -> list[str]:
-        return [package.import_path for package in packages_in(module)]
-
-    if module.tree.key is None:
-        session.volatile = True
-        return walk()
-    key = f"packages {module.origin.module} {module.tree.key}"
-    return session.loader.index.memo(key, "", list[str], walk)
-
-
-def _ends_with(path: str, short: str) -> bool:
-    if short.rpartition("/")[2] not in path:
-        return False
-    return any(f"/{each}".endswith(f"/{short}") for each in (path, _MAJOR.sub("", path)))

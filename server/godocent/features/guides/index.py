@@ -7,8 +7,6 @@ and is written in one transaction: a crash loses no more than the segment in han
 from __future__ import annotations
 
 import hashlib
-import os
-import sqlite3
 import threading
 import zlib
 from array import array
@@ -18,8 +16,8 @@ from typing import TypeVar
 import msgspec
 
 from godocent.base.budget import Budget, Loads, Progress
-from godocent.base.database import Database
-from godocent.base.errors import GodocentError, InvalidInput, StorageError
+from godocent.base.database import Lost, as_json, index_file
+from godocent.base.errors import GodocentError, InvalidInput
 from godocent.base.model.origin import FileTree
 from godocent.features.guides.files import guide_files
 from godocent.features.guides.postings import SEGMENT_PAGES, Entry, Excerpt, Segment
@@ -40,17 +38,15 @@ CREATE TABLE IF NOT EXISTS excerpt (
 """
 USUAL_SEGMENT_PAGES = 48
 MAX_PAGES = 20_000
-UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY)
-ATTEMPTS = 3
 
 
-class SegmentGone(Exception):
+class SegmentGone(Lost):
     """Another process replaced a segment, or the cache was cleared, in the middle of a read."""
 
 
 class GuideIndex:
     def __init__(self, cache_dir: str, loads: Loads) -> None:
-        self._database = Database(os.path.join(cache_dir, "index", FILE_NAME), SCHEMA)
+        self._database = index_file(cache_dir, FILE_NAME, SCHEMA)
         self._loads = loads
         self._building = threading.Lock()  # One at a time: more would add memory and no speed.
 
@@ -59,17 +55,7 @@ class GuideIndex:
 
     def retrying(self, work: Callable[[], T]) -> T:
         """Do work that starts from `segments`, again if the index is lost under it."""
-        for _ in range(ATTEMPTS):
-            try:
-                return work()
-            except (SegmentGone, sqlite3.Error) as error:
-                failure = error
-            except msgspec.DecodeError as error:
-                self._database.delete()
-                failure = SegmentGone(error)
-            if getattr(failure, "sqlite_errorcode", 0) & 0xFF in UNWRITABLE:
-                self._database = Database("", SCHEMA)  # Private to this process.
-        raise StorageError(f"the index of guides cannot be used: {failure}", "Check the cache.")
+        return self._database.retrying(work, "the index of guides")
 
     def segments(
         self, label: str, place: str, tree: FileTree, module: bool, budget: Budget
@@ -105,7 +91,7 @@ class GuideIndex:
         self, segments: Sequence[int], terms: Iterable[str]
     ) -> dict[str, dict[int, array[int]]]:
         """Return, for each term that occurs, its packed occurrences in each segment."""
-        ids, wanted = _as_json(segments), _as_json(terms)
+        ids, wanted = as_json(segments), as_json(terms)
         found: dict[str, dict[int, array[int]]] = {}
         with self._database.reading() as connection:
             rows = connection.execute(
@@ -207,7 +193,3 @@ def _stamp(tree: FileTree, name: str) -> str:
 
 def _printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
-
-
-def _as_json(values: Iterable[object]) -> str:
-    return msgspec.json.encode(list(values)).decode()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from godocent.base.budget import Budget, Loads
+from godocent.base.derived_cache import DerivedCache
 from godocent.base.errors import Cancelled, GodocentError, InvalidInput, NotFound, Pending
 from godocent.base.model.guides import (
     MAX_RESULTS,
@@ -28,6 +28,9 @@ from godocent.features.guides.query import parse_query
 from godocent.features.guides.reader import Indexed, Reader
 from godocent.features.guides.registry import SourceRegistry
 from godocent.features.guides.source import Opened, open_module
+from godocent.project.loader import Loader, Session
+from godocent.project.names import is_short, modules_named
+from godocent.project.workspace import Workspace
 
 if TYPE_CHECKING:
     from godocent.base.model.modules import BuildModule
@@ -40,7 +43,12 @@ MAX_SOURCE_CHARS = 500
 class Guides:
     """Where `project` is None, only presets and added sources are known."""
 
-    def __init__(self, settings: Settings, locator: Locator, loads: Loads) -> None:
+    def __init__(
+        self, settings: Settings, locator: Locator, loads: Loads, loader: Loader | None = None
+    ) -> None:
+        self._loader = loader or Loader(
+            Workspace(settings), locator, DerivedCache(settings.cache_dir)
+        )
         self._locator = locator
         self._shelf = SourceRegistry(settings, loads)
         self._index = GuideIndex(settings.cache_dir, loads)
@@ -178,7 +186,7 @@ class Guides:
             hint = "Add it first, in a terminal: godocent guides add NAME LOCATION."
             raise InvalidInput(f"{name!r} is a location, not the name of a source", hint)
         path, _, version = name.partition("@")
-        meant = _module_meant(project, path) if project else None
+        meant = _module_meant(self._loader.session(project, budget), path) if project else None
         if project is None or not meant:
             raise self._unknown(name)
         modules = _modules_of(project)
@@ -236,13 +244,11 @@ def _described(module: BuildModule) -> GuideSource:
     return GuideSource(name=module.path, kind="module", location=location, revision=version)
 
 
-def _module_meant(project: Project, path: str) -> str | None:
-    """Take a module path as it is, and a last element such as "cobra" for a module in use."""
-    if path == STD or "." in path.partition("/")[0]:
+def _module_meant(session: Session, path: str) -> str | None:
+    """Take a module path as it is, and a short name such as "cobra" for a module in use."""
+    if path == STD or not is_short(path):
         return path
-    if path in (modules := _modules_of(project)):
-        return path
-    meant = [m for m in modules if re.sub(r"[./]v\d+$", "", m).rpartition("/")[2] == path]
+    meant = [module for module in modules_named(session, path) if module != STD]
     if len(meant) > 1:
         raise InvalidInput(f"{path!r} could be {' or '.join(meant)}", "Give the whole path.")
     return meant[0] if meant else None

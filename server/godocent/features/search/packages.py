@@ -53,6 +53,10 @@ class PackageFinder:
         self._modules = Store(cache_dir, FILE_NAME, SCHEMA)
         self._symbols = SymbolIndex(cache_dir)
 
+    def close(self) -> None:
+        self._modules.database.close()
+        self._symbols.database.close()
+
     def find(self, project: Project, query: str, limit: int, budget: Budget) -> PackageHits:
         """If pkgsite fails and nothing here matches, the failure is raised: there may be more."""
         check_query(query, limit)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from godocent.base.database import as_json
 from godocent.base.model.origin import Origin
 from godocent.features.search.entries import PackageEntry
 from godocent.features.search.index import Snapshot
-from godocent.features.search.store import as_json
 
 
 class Home(NamedTuple):

@@ -46,6 +46,9 @@ class SymbolSearch:
         self._failures: LRUCache[tuple[str, str], tuple[float, str]] = LRUCache(2000)
         self._reporting: set[str] = set()
 
+    def close(self) -> None:
+        self._index.database.close()
+
     def symbols(
         self, project: Project, query: str, limit: int, budget: Budget, wait: bool = True
     ) -> SymbolHits:

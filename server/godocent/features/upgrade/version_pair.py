@@ -9,6 +9,7 @@ from godocent.base.model.origin import STD, ModuleSource
 from godocent.features.docs import lookup, targets
 from godocent.golang.modules import paths, semver
 from godocent.project.loader import Session
+from godocent.project.names import modules_named
 from godocent.sources import catalog
 
 
@@ -36,7 +37,7 @@ def _module_named(session: Session, typed: str, version: str | None) -> str:
         raise InvalidInput(f"{typed!r} is a folder", "Name a module that the project requires.")
     paths.check_import_path(typed)
     if targets.is_short(typed) and typed not in project.requirements:
-        path = next(targets.expansions(session, typed), "")
+        path = next(iter(modules_named(session, typed)), "")
         if not path:
             names = [paths.split_major(m)[0].rpartition("/")[2] for m in project.requirements]
             near = ", ".join(lookup.nearest(typed, names, 3))

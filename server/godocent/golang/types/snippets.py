@@ -62,7 +62,7 @@ class Snippet:
         return {name: sites for name, sites in selected.items() if name not in others}
 
     def as_file(self, package: str, imports: Mapping[str, Site]) -> bytes:
-        """Put the parts in Go's order, each line keeping its columns. An import gets a site."""
+        """Put the parts in Go's order, each line keeping its columns. A site names its import."""
         tops = [top for top in self._fragment.root.named_children if top.type != "comment"]
         clauses = [top for top in tops if top.type == "package_clause"]
         specs = [top for top in tops if top.type == "import_declaration"]
@@ -102,7 +102,7 @@ class Snippet:
             add(f"package {package}".encode(), 1)
         copy(specs)
         for path, site in imports.items():
-            add(f'import "{path}"'.encode(), site)
+            add(f'import {site.text} "{path}"'.encode(), site)
         copy(declarations)
         if statements:
             add(b"func _() {", statements[0].start_point[0] + 1)
