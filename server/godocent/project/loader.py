@@ -6,11 +6,10 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
 from msgspec.structs import replace
 
-from godocent import _moved_names
 from godocent.base.budget import Budget
 from godocent.base.derived_cache import DerivedCache
 from godocent.base.errors import Cancelled, GodocentError, NotFound
@@ -73,6 +72,7 @@ class Session(BuildSources):
         self._index = loader.index
         self._buffers: Mapping[str, bytes | None] = loader.workspace.buffers()
         self._overlays: Mapping[str, bytes] = {}  # Texts that count in a module version too.
+        self._changeable: set[str] = set()
         self._start()
 
     def _start(self) -> None:
@@ -133,6 +133,10 @@ class Session(BuildSources):
     def unsaved(self) -> list[str]:
         """Return the paths that had unsaved text when the session began."""
         return [path for path, text in self._buffers.items() if text is not None]
+
+    def changeable_folders(self) -> set[str]:
+        """Return the folders that can change, of all that this session and its siblings read."""
+        return set(self._changeable)
 
     def buffers_in(self, folder: str) -> dict[str, bytes | None]:
         """Return the unsaved files directly inside a folder, by name; None if it is absent."""
@@ -254,6 +258,7 @@ class Session(BuildSources):
         names = set(tree.listing(source.folder).files)
         if tree.key is None:
             self.volatile = True
+            self._changeable.add(_folder_path(source))
             for name, text in self.buffers_in(_folder_path(source)).items():
                 (names.discard if text is None else names.add)(name)
         return sorted(
@@ -311,9 +316,14 @@ class Session(BuildSources):
             return read_piece(file.source[span.start : span.end], span.line)
 
         self.budget.check()
-        return self.derived(
-            f"piece {span.start}", file.package.source, file.name, SpanDecls, derive
-        )
+        source = file.package.source
+        path = source.module.tree.path(_tree_name(source, file.name))
+        if not self._bulk and self._unsaved(source, path) is not None:
+            # A keystroke changes one span, so the others need not be parsed again.
+            self.volatile = True
+            stamp = str(hash(file.source[span.start : span.end]))
+            return self.memo(f"span {span.line} {path}", stamp, SpanDecls, derive, durable=False)
+        return self.derived(f"piece {span.start}", source, file.name, SpanDecls, derive)
 
     def source(self, file: File) -> bytes:
         return self.read(file.package.source, file.name)
@@ -371,7 +381,3 @@ def _tree_name(source: PackageSource, name: str) -> str:
 
 def _folder_path(source: PackageSource) -> str:
     return source.module.tree.path(source.folder)
-
-
-if not TYPE_CHECKING:
-    __getattr__ = _moved_names(__name__)
