@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from godocent.features.cache.service import Upkeep
     from godocent.features.check.service import Review
     from godocent.features.docs.service import Reference
+    from godocent.features.docs.type_links import TypeLinks
     from godocent.features.editor.modfile import ModuleFiles
     from godocent.features.editor.service import Editor
     from godocent.features.guides.service import Guides
@@ -84,6 +85,12 @@ class Library:
         from godocent.features.docs.service import Reference
 
         return Reference(self.loader)
+
+    @service
+    def type_links(self) -> TypeLinks:
+        from godocent.features.docs.type_links import TypeLinks
+
+        return TypeLinks(self.loader)
 
     @service
     def editor(self) -> Editor:

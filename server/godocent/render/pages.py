@@ -23,6 +23,11 @@ LONG_PAGE_SECTIONS = 3
 MAX_CONTENTS = 40
 
 
+class GoGet(msgspec.Struct, frozen=True):
+    get: tuple[str, ...]  # The arguments of `go get`.
+    folder: str = ""  # Of the main module whose go.mod it changes.
+
+
 class Page(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     title: str
     link: str  # Opens this page again.
@@ -30,8 +35,7 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     code_links: tuple[marks.CodeLink, ...] = ()
     anchors: dict[str, int] = {}  # The line, from 0, that each `#name` link leads to.
     line: int = 0  # Of the section that the link to the page named.
-    get: tuple[str, ...] = ()  # The arguments of the `go get` that applies the page's upgrade.
-    folder: str = ""  # Where to run it.
+    apply: tuple[GoGet, ...] = ()  # What makes the upgrade that the page is about.
 
     def opened_by(self, address: str) -> Page:
         """Return the page at the section that a link names."""
@@ -93,7 +97,7 @@ def _assembled(title: str, address: str, parts: list[str], get: tuple[str, ...] 
     )
     for name, heading in named.items():
         anchors.setdefault(name, heading.line + (2 if contents and heading.line > above else 0))
-    return Page(title, address, text, code_links, anchors, get=get)
+    return Page(title, address, text, code_links, anchors, apply=(GoGet(get),) if get else ())
 
 
 def _named(headings: Iterable[prose.Heading]) -> dict[str, prose.Heading]:

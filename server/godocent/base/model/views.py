@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import msgspec
 
 from godocent.base.model.declarations import Kind
-from godocent.base.model.docs import Entry, Location, PackageDoc, SymbolDoc
+from godocent.base.model.docs import Entry, Location, PackageDoc, SymbolDoc, TypeLink
 
 View = Literal["full", "brief", "signatures", "source", "relations", "history"]
 VIEWS: tuple[View, ...] = get_args(View)
@@ -43,6 +43,7 @@ class Related(msgspec.Struct, frozen=True, kw_only=True):
     pointer: bool = False  # True if only a pointer to the concrete type implements the interface.
     generic: bool = False  # True if it has type parameters.
     deprecated: bool = False
+    type_links: tuple[TypeLink, ...] = ()  # In `signature`.
 
     @property
     def symbol(self) -> str:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -18,7 +20,7 @@ from godocent.lsp.documents import path_of
 from godocent.lsp.server import Server
 from godocent.project.workspace import Project
 from godocent.render import links, origins, pages
-from godocent.render.pages import Page
+from godocent.render.pages import GoGet, Page
 
 A = TypeVar("A")
 
@@ -91,8 +93,8 @@ def page_for(server: Server, target: str, uri: str, budget: Budget) -> Page:
     else:
         doc = server.library.reference.doc(project, parts[0], budget)
         page = _doc_page(server, project, doc, budget)
-    if page.get:
-        page = msgspec.structs.replace(page, folder=module_folder(project, uri))
+    if page.apply:
+        page = msgspec.structs.replace(page, apply=_by_module(project, uri, page.apply[0].get))
     return page.opened_by(target)
 
 
@@ -102,6 +104,16 @@ def module_folder(project: Project, uri: str) -> str:
     folders = [main.folder for main in project.mains]
     holding = [each for each in folders if path.startswith(os.path.join(each, ""))]
     return max(holding, key=len, default=folders[0] if folders else project.root)
+
+
+def _by_module(project: Project, uri: str, get: Iterable[str]) -> tuple[GoGet, ...]:
+    """In a workspace, upgrade each module in a go.mod that requires it: the file's own first."""
+    own, runs = module_folder(project, uri), defaultdict(list)
+    for each in get:
+        path = each.rpartition("@")[0]
+        users = [m.folder for m in project.mains if any(r.path == path for r in m.go_mod.requires)]
+        runs[users[0] if users and own not in users else own].append(each)
+    return tuple(GoGet(tuple(arguments), folder) for folder, arguments in runs.items())
 
 
 def _page(server: Server, request: PageRequest, at: Cursor | None, budget: Budget) -> Page:
@@ -116,9 +128,11 @@ def _page(server: Server, request: PageRequest, at: Cursor | None, budget: Budge
 def _doc_page(
     server: Server, project: Project, doc: PackageDoc | SymbolDoc, budget: Budget
 ) -> Page:
-    library, titles = server.library, {}
-    if isinstance(doc, PackageDoc) and doc.guides:
+    library, site, titles = server.library, server.library.settings.pkgsite_url, {}
+    if isinstance(doc, SymbolDoc):
+        return pages.doc_page(library.type_links.added(project, doc, budget), site)
+    if doc.guides:
         with suppress(GodocentError):  # The slugs will do.
             source = origins.versioned(doc.origin, doc.origin.module)
             titles = {p.slug: p.title for p in library.guides.pages(project, source, budget).pages}
-    return pages.doc_page(doc, library.settings.pkgsite_url, titles)
+    return pages.doc_page(library.type_links.added(project, doc, budget), site, titles)
