@@ -17,7 +17,8 @@ export function offerToAgents(server: Server): Disposable {
         if (!server.program) {
           return [];
         }
-        const definition = new McpStdioServerDefinition("godocent", server.program, ["mcp"]);
+        const command = ["mcp", "--lean"];
+        const definition = new McpStdioServerDefinition("godocent", server.program, command);
         definition.cwd = workspace.workspaceFolders?.[0]?.uri;
         return [definition];
       },

@@ -1,7 +1,10 @@
-import { commands, extensions, window, workspace, type ExtensionContext } from "vscode";
+import { commands, extensions, Uri, window, workspace, type ExtensionContext } from "vscode";
 import { offerToAgents } from "./agents";
-import { Pages } from "./pages";
+import { goGet } from "./goget";
+import { FOLLOW_HOVER, linkIn } from "./hovers";
+import { Pages, VIEW_TYPE } from "./pages";
 import { pickByName, pickBySearch } from "./pickers";
+import { onDidChangePins } from "./pins";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
@@ -11,10 +14,11 @@ let running: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const server = (running = new Server());
-  const pages = new Pages(server, context.extensionUri);
+  const pages = new Pages(server, context);
   void server.restart();
   context.subscriptions.push(
-    pages,
+    window.registerWebviewPanelSerializer(VIEW_TYPE, pages),
+    onDidChangePins(() => pages.refresh()),
     showStatus(server),
     offerToAgents(server),
     commands.registerCommand("godocent.openDocs", async () => {
@@ -31,13 +35,18 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("godocent.searchSymbols", () => {
       pickBySearch(server, pages);
     }),
-    commands.registerCommand("godocent.openPage", (link: string) => pages.open(link)),
-    commands.registerCommand("godocent.back", () => {
-      pages.back();
-    }),
+    commands.registerCommand("godocent.openPage", (link: string, file?: string) =>
+      pages.open(link, file ? Uri.parse(file) : undefined),
+    ),
+    commands.registerCommand(FOLLOW_HOVER, (token: string, packed: string) =>
+      pages.open(...linkIn(token, packed)),
+    ),
+    commands.registerCommand("godocent.goGet", goGet),
+    commands.registerCommand("godocent.back", () => pages.step(-1)),
+    commands.registerCommand("godocent.forward", () => pages.step(1)),
     commands.registerCommand("godocent.restart", () => server.restart()),
     extensions.onDidChange(() => server.followSettings()),
-    workspace.onDidGrantWorkspaceTrust(() => server.followSettings()),
+    workspace.onDidGrantWorkspaceTrust(() => server.followSettings().then(() => pages.refresh())),
     workspace.onDidChangeConfiguration(async (change) => {
       if (WATCHED_SETTINGS.some((section) => change.affectsConfiguration(section))) {
         await server.followSettings();

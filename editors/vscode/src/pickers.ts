@@ -7,7 +7,7 @@ const TYPING_PAUSE_MS = 120;
 const PARTIAL_RETRY_MS = 1500;
 
 interface Choice extends QuickPickItem {
-  target: string;
+  target?: string; // None for a row that only says something.
 }
 
 interface Offer {
@@ -30,13 +30,19 @@ export function pickBySearch(server: Server, pages: Pages): void {
   pick(pages, "Search Go symbols", "A name, or what it does", false, async (typed) => {
     // An empty query starts the indexing while the user thinks.
     const { results, partial, notes = [] } = await server.search(project, typed);
-    const choices = results.map(({ symbol, version, synopsis, link }) => {
-      const label = symbol.slice(symbol.lastIndexOf("/") + 1);
+    const choices = results.map(({ symbol, label = symbol, version, synopsis, link }): Choice => {
       const description = [label === symbol ? "" : symbol, version].filter(Boolean).join(" ");
-      return { label, description, detail: synopsis, target: link };
+      return { label, description, detail: withoutIcons(synopsis), target: link };
     });
+    if (typed && !choices.length) {
+      choices.push({ label: withoutIcons(`No symbol matches "${typed}"${partial ? " yet" : ""}`) });
+    }
     return { choices, remark: partial ? "partial: still indexing" : notes.join(" "), partial };
   });
+}
+
+function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "\\$(");
 }
 
 function pick(
@@ -52,6 +58,14 @@ function pick(
   let timer: NodeJS.Timeout | undefined;
   let turn = 0;
   let answered = "";
+  let accepted: string | undefined; // A query whose Enter came before its answer.
+
+  function open(target: string | undefined): void {
+    if (target) {
+      picker.hide();
+      void pages.open(target, project);
+    }
+  }
 
   function refreshIn(delay: number): void {
     clearTimeout(timer);
@@ -80,19 +94,22 @@ function pick(
     }
     if (offer.partial) {
       refreshIn(PARTIAL_RETRY_MS);
+    } else if (accepted === typed) {
+      open(offer.choices[0]?.target);
     }
+    accepted = undefined;
   }
 
   picker.onDidChangeValue(() => {
     refreshIn(TYPING_PAUSE_MS);
   });
   picker.onDidAccept(() => {
-    // Enter can come before the answer to the last keys.
-    const isStale = typedIsTarget && answered !== picker.value;
-    const target = isStale ? picker.value.trim() : picker.selectedItems[0]?.target;
-    if (target) {
-      picker.hide();
-      void pages.open(target, project);
+    if (answered === picker.value) {
+      open(picker.selectedItems[0]?.target);
+    } else if (typedIsTarget) {
+      open(picker.value.trim());
+    } else {
+      accepted = picker.value; // The rows on show are those of an earlier query.
     }
   });
   picker.onDidHide(() => {

@@ -6,16 +6,30 @@ import {
   LanguageClient,
   State,
 } from "vscode-languageclient/node";
+import type { GoGet } from "./goget";
+import { enableLinks, HOVER_TOKEN } from "./hovers";
 import { findProgram, mode, programName } from "./settings";
 
 export interface Page {
   title: string;
   link: string;
   markdown: string;
+  codeLinks?: { line: number; start: number; end: number; link: string }[];
+  anchors?: Record<string, number>;
+  line?: number;
+  apply?: GoGet[];
+}
+
+interface Hit {
+  symbol: string;
+  label?: string;
+  synopsis: string;
+  version: string | null;
+  link: string;
 }
 
 export interface Found {
-  results: { symbol: string; synopsis: string; version: string | null; link: string }[];
+  results: Hit[];
   partial: boolean;
   notes?: string[];
 }
@@ -108,10 +122,21 @@ export class Server {
           language,
         })),
         outputChannel: this.log,
-        initializationOptions: () => ({ mode: mode() }),
+        initializationOptions: () => ({
+          mode: mode(),
+          commands: ["godocent.openPage", "godocent.goGet"],
+          hoverToken: HOVER_TOKEN,
+        }),
         markdown: { isTrusted: false, supportHtml: false },
-        // The server knows nothing of "auto".
         middleware: {
+          async provideHover(document, position, token, next) {
+            const hover = await next(document, position, token);
+            if (hover) {
+              enableLinks(hover, document.uri);
+            }
+            return hover;
+          },
+          // The server knows nothing of "auto".
           workspace: { configuration: ({ items }) => items.map(() => ({ mode: mode() })) },
         },
       },
@@ -145,6 +170,8 @@ function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
+/** Returns an error as a person should read it: without the code that programs go by. */
 export function explain(error: unknown): string {
-  return withoutLinks(error instanceof Error ? error.message : String(error));
+  const message = error instanceof Error ? error.message : String(error);
+  return withoutLinks(message.replace(/^[A-Z][A-Z_]+: /, ""));
 }

@@ -8,6 +8,16 @@ local M = {}
 ---@type godocent.Options
 local defaults = { cmd = { "godocent", "lsp" }, mode = "auto", hints = true }
 
+-- What the server's lenses and code actions may ask for.
+local client_commands = {
+  ["godocent.openPage"] = function(command)
+    require("godocent.page").open(command.arguments[1], nil, command.arguments[2])
+  end,
+  ["godocent.goGet"] = function(command)
+    require("godocent.goget").run(command.arguments)
+  end,
+}
+
 local function is_mode(value)
   return vim.list_contains({ "auto", "full", "companion" }, value)
 end
@@ -57,8 +67,10 @@ function M.setup(options)
   vim.validate("mode", options.mode, is_mode, '"auto", "full" or "companion"')
   vim.validate("hints", options.hints, "boolean")
 
-  local mode = require("godocent.mode")
-  mode.follow(options.mode, vim.api.nvim_create_augroup("godocent", {}))
+  local mode, hover = require("godocent.mode"), require("godocent.hover")
+  local group = vim.api.nvim_create_augroup("godocent", {})
+  mode.follow(options.mode, group)
+  vim.api.nvim_create_autocmd("WinEnter", { group = group, callback = hover.map_keys })
   vim.lsp.config("godocent", {
     cmd = options.cmd,
     filetypes = { "go", "gomod", "gowork" },
@@ -68,15 +80,12 @@ function M.setup(options)
       return client.name == "godocent" and not client:is_stopped()
     end,
     before_init = function(params)
-      params.initializationOptions = { mode = mode.wanted() }
+      params.initializationOptions =
+        { mode = mode.wanted(), commands = vim.tbl_keys(client_commands), hoverToken = hover.TOKEN }
     end,
     on_init = mode.tell,
     on_attach = options.hints and show_hints or nil,
-    commands = {
-      ["godocent.openPage"] = function(command)
-        require("godocent.page").open(command.arguments[1])
-      end,
-    },
+    commands = client_commands,
   })
   vim.lsp.enable("godocent")
   create_commands()

@@ -3,6 +3,7 @@
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("godocent.links")
+local anchor_namespace = vim.api.nvim_create_namespace("godocent.anchors")
 
 local query = vim.treesitter.query.parse(
   "markdown_inline",
@@ -55,25 +56,48 @@ local function edits_of(markdown)
   return edits
 end
 
-function M.fill(buffer, markdown)
+--- Puts a page in a buffer.
+function M.fill(buffer, page)
+  local markdown = page.markdown:gsub("\n$", "")
+  local lines, targets, anchors = vim.split(markdown, "\n"), {}, {}
   vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(vim.trim(markdown), "\n"))
-  local targets = {}
-  for _, edit in ipairs(edits_of(vim.trim(markdown))) do
+  vim.api.nvim_buf_clear_namespace(buffer, anchor_namespace, 0, -1)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
+  local function mark(target, row, column, end_column)
+    targets[#targets + 1] = target
+    local options = { id = #targets, end_col = end_column, hl_group = "GodocentLink" }
+    vim.api.nvim_buf_set_extmark(buffer, namespace, row, column, options)
+  end
+  -- These marks come first, so that they move with the edits.
+  for _, each in ipairs(page.codeLinks or {}) do
+    local function byte(point)
+      return vim.str_byteindex(lines[each.line + 1], "utf-32", point)
+    end
+    mark(each.link, each.line, byte(each.start), byte(each["end"]))
+  end
+  for name, row in pairs(page.anchors or {}) do
+    anchors[name] = vim.api.nvim_buf_set_extmark(buffer, anchor_namespace, row, 0, {})
+  end
+  for _, edit in ipairs(edits_of(markdown)) do
     local row, column, end_row, end_column = unpack(edit.range)
     local text = edit.text:gsub("\n", " ")
     vim.api.nvim_buf_set_text(buffer, row, column, end_row, end_column, { text })
     if edit.target then
-      targets[#targets + 1] = edit.target
-      vim.api.nvim_buf_set_extmark(buffer, namespace, row, column, {
-        id = #targets,
-        end_col = column + #text,
-        hl_group = "GodocentLink",
-      })
+      mark(edit.target, row, column, column + #text)
     end
   end
   vim.b[buffer].godocent_targets = targets
+  vim.b[buffer].godocent_anchors = anchors
   vim.api.nvim_set_hl(0, "GodocentLink", { link = "@markup.link", default = true })
+end
+
+--- Scrolls to one of the page's anchors. CTRL-O leads back.
+function M.go_to(anchor)
+  local mark = vim.b.godocent_anchors[anchor]
+  if mark then
+    local row = vim.api.nvim_buf_get_extmark_by_id(0, anchor_namespace, mark, {})[1]
+    vim.cmd.normal({ (row + 1) .. "Gzt", bang = true })
+  end
 end
 
 --- Returns the target of the link under the cursor, or else of the next one on its line.

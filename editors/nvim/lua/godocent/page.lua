@@ -6,6 +6,7 @@ local M = {}
 
 local WIDTH_FOR_SIDE_BY_SIDE = 160
 
+local namespace = vim.api.nvim_create_namespace("godocent.page")
 local buffers = {} ---@type table<string, integer> By the page's link.
 local latest_request = 0
 
@@ -29,17 +30,6 @@ local function edit_source(target)
   vim.fn.cursor(tonumber(line) or 1, 1)
 end
 
-local function go_to_heading(anchor)
-  local function letters(text)
-    return (text:lower():gsub("[%p%s]", ""))
-  end
-  for number, line in ipairs(vim.api.nvim_buf_get_lines(0, 0, -1, false)) do
-    if line:find("^#+ ") and letters(line) == letters(anchor) then
-      return vim.cmd.normal({ number .. "Gzt", bang = true })
-    end
-  end
-end
-
 local function follow()
   local target = links.at_cursor() or vim.fn.expand("<cfile>")
   if vim.startswith(target, "godocent:/") then
@@ -49,7 +39,7 @@ local function follow()
   elseif target:find("^https?://") then
     vim.ui.open(target)
   elseif vim.startswith(target, "#") then
-    go_to_heading(target)
+    links.go_to(vim.uri_decode(target:sub(2)))
   end
 end
 
@@ -76,6 +66,12 @@ local function map_keys(buffer)
   map("[l", function()
     links.jump(-1)
   end, "Previous link")
+  map("A", function()
+    if not vim.b.godocent_apply then
+      return server.warn("this page has no upgrade to apply")
+    end
+    require("godocent.goget").run(vim.b.godocent_apply)
+  end, "Apply the upgrade")
   map("q", "<Cmd>quit<CR>", "Close the page")
 end
 
@@ -92,6 +88,54 @@ local function enter_window(mods)
   end
 end
 
+--- Returns a text that changes when the versions that a project pins may have.
+local function pins_of(project)
+  local search = { path = vim.uri_to_fname(project), upward = true, limit = math.huge }
+  local stamps = vim.tbl_map(function(path)
+    -- The server reads an open file from its buffer, which is reloaded some time after a change.
+    local buffer = vim.fn.bufloaded(path) == 1 and vim.fn.bufadd(path)
+    local tick = buffer and not vim.bo[buffer].modified and vim.b[buffer].changedtick
+    return { (vim.uv.fs_stat(path) or {}).mtime, tick }
+  end, vim.fs.find({ "go.mod", "go.work" }, search))
+  return vim.inspect(stamps)
+end
+
+local function fill(buffer, page)
+  vim.bo[buffer].modifiable = true
+  links.fill(buffer, page)
+  vim.bo[buffer].modifiable = false
+  vim.b[buffer].godocent_apply = page.apply
+  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  local offers = vim.tbl_map(function(run)
+    return { { "Press A to run: ", "Question" }, { "go get " .. table.concat(run.get, " ") } }
+  end, page.apply or {})
+  vim.api.nvim_buf_set_extmark(buffer, namespace, 0, 0, { virt_lines = offers })
+end
+
+--- Asks again for each page on show whose project has changed since it was filled.
+function M.refresh()
+  for link, buffer in pairs(buffers) do
+    local project = vim.fn.bufwinid(buffer) ~= -1 and vim.b[buffer].godocent_project
+    local pins = project and pins_of(project)
+    if pins and pins ~= vim.b[buffer].godocent_pins then
+      vim.b[buffer].godocent_pins = pins
+      local function use(page)
+        if vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].godocent_pins == pins then
+          fill(buffer, page)
+        end
+      end
+      server.run("godocent.page", { target = link, uri = project }, use, function(problem)
+        use({ markdown = "> " .. problem:gsub("[%[%c]", " ") })
+      end)
+    end
+  end
+end
+
+vim.api.nvim_create_autocmd({ "BufWinEnter", "WinEnter", "BufWritePost", "FocusGained" }, {
+  group = vim.api.nvim_create_augroup("godocent.page", {}),
+  callback = vim.schedule_wrap(M.refresh),
+})
+
 local function show(page, project, mods)
   local buffer = buffers[page.link]
   if not (buffer and vim.api.nvim_buf_is_valid(buffer)) then
@@ -99,10 +143,9 @@ local function show(page, project, mods)
     buffers[page.link] = buffer
   end
   vim.bo[buffer].buftype = "nofile"
-  vim.bo[buffer].modifiable = true
-  links.fill(buffer, page.markdown)
-  vim.bo[buffer].modifiable = false
+  fill(buffer, page)
   enter_window(mods)
+  vim.b[buffer].godocent_pins = pins_of(project)
   vim.b[buffer].godocent_project = project
   vim.cmd.buffer({ count = buffer, mods = { hide = true } })
   vim.fn.cursor(1, 1)
@@ -111,13 +154,19 @@ local function show(page, project, mods)
   map_keys(buffer)
   vim.cmd("setlocal wrap linebreak breakindent conceallevel=2 concealcursor=nc nospell nolist")
   vim.cmd("setlocal nonumber norelativenumber signcolumn=no nofoldenable breakindentopt=list:-1")
+  for anchor, line in pairs(page.anchors or {}) do
+    if line == page.line then
+      return links.go_to(anchor)
+    end
+  end
 end
 
 --- Opens the page of a target or a godocent: link; with none, of the name at the cursor.
 ---@param target? string
 ---@param mods? table Command modifiers, as in `nvim_cmd`.
-function M.open(target, mods)
-  local project = server.project_uri()
+---@param project? string The URI of a file; by default, of the current one.
+function M.open(target, mods, project)
+  project = project or server.project_uri()
   latest_request = latest_request + 1
   local request = latest_request
   server.run("godocent.page", function(client)

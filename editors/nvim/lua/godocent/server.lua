@@ -37,9 +37,10 @@ function M.project_uri()
     or vim.uri_from_fname(vim.fn.getcwd())
 end
 
---- Calls `use` with the command's result. A failure becomes a warning.
+--- Calls `use` with the command's result. A failure becomes a warning, unless `fail` takes it.
 ---@param argument table|fun(client: vim.lsp.Client): table
-function M.run(command, argument, use)
+---@param fail? fun(problem: string)
+function M.run(command, argument, use, fail)
   local client, problem = M.client()
   if not client then
     return M.warn(problem)
@@ -48,7 +49,8 @@ function M.run(command, argument, use)
   local params = { command = command, arguments = { argument } }
   client:request("workspace/executeCommand", params, function(failure, result)
     if failure then
-      return M.warn(failure.message)
+      -- The code in front is for programs.
+      return (fail or M.warn)((failure.message:gsub("^%u[%u_]+: ", "")))
     end
     use(result)
   end)
