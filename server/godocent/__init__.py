@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
 
     from godocent.base.budget import Budget
-    from godocent.base.errors import GodocentError
+    from godocent.base.errors import Cancelled, GodocentError
     from godocent.base.settings import Settings
     from godocent.library import Library
 
 __version__ = "0.1.0"
-__all__ = ["Budget", "GodocentError", "Library", "Settings"]
+__all__ = ["Budget", "Cancelled", "GodocentError", "Library", "Settings"]
 
 
 class _MovedModules:

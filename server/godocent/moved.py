@@ -26,7 +26,7 @@ MODULES = {
     "config": "base.settings",
     "editor": "features.editor",
     "editor.pointing": "features.editor.at_cursor",
-    "errors": "base.errors",
+    "errors": "legacy.errors",
     "files": "base.files",
     "guides": "features.guides",
     "guides.apitable": "features.guides.tailwind.apitable",
@@ -71,6 +71,7 @@ MODULES = {
 # A name that did not move with its module, as "old module:Name", and its place today.
 NAMES = {
     ":Budget": "base.budget:Budget",
+    ":Cancelled": "base.errors:Cancelled",
     ":GodocentError": "base.errors:GodocentError",
     ":Library": "library:Library",
     ":Settings": "base.settings:Settings",
@@ -96,6 +97,7 @@ NAMES = {
     "sources.shelves:OwnShelf": "sources.modcache:OwnModuleCache",
     "sources.shelves:Shelf": "sources.modcache:ModuleCache",
     "store.index:Index": "base.derived_cache:DerivedCache",
+    "upkeep.pruning:Promises": "features.cache.pruning:KeptFiles",
 }
 
 

@@ -1,8 +1,8 @@
 """The one error tree. An error prints as its code, its cause and what to try."""
 
 
-class GodocentError(Exception):
-    """A failure that a user can act on."""
+class Error(Exception):
+    """A failure or a cancel. Only the outermost caller of a request may catch both."""
 
     code = "ERROR"
     exit_status = 3
@@ -15,6 +15,10 @@ class GodocentError(Exception):
     def __str__(self) -> str:
         text = f"{self.code}: {self.cause}"
         return f"{text.rstrip('.')}. {self.hint}" if self.hint else text
+
+
+class GodocentError(Error):
+    """A failure that a user can act on."""
 
 
 class NotFound(GodocentError):
@@ -45,8 +49,12 @@ class StorageError(GodocentError):
     code = "STORAGE_ERROR"
 
 
-class Timeout(GodocentError):
+class Unfinished(Error):
     code = "TIMEOUT"
+
+
+class Timeout(Unfinished, GodocentError):
+    pass
 
 
 class Pending(Timeout):
@@ -65,14 +73,11 @@ class NotFetched(Pending):
         self.cause, self.hint = f"{what} has not been fetched", ""
 
 
-class Cancelled(Exception):
+class Cancelled(Unfinished):
     """Nobody wants the answer any more. It is no failure, so handlers of failures let it pass."""
 
-    code, exit_status = Timeout.code, Timeout.exit_status
-    cause, hint = "the request was cancelled", ""
-
-    def __str__(self) -> str:
-        return f"{self.code}: {self.cause}"
+    def __init__(self) -> None:
+        super().__init__("the request was cancelled")
 
 
 class ChecksumMismatch(GodocentError):

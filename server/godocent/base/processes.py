@@ -66,8 +66,7 @@ def run(
 
 
 @atexit.register
-def end_all() -> None:
-    """End every child and start no more. Call it before `os._exit`; any other exit does."""
+def _end_all() -> None:
     with _children.lock:
         _children.leaving = True
         for child in _children.running:

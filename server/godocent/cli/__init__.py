@@ -8,8 +8,10 @@ import sys
 
 def main(arguments: list[str] | None = None) -> None:
     gc.disable()  # Imports make no garbage worth looking for; each command turns it on again.
-    from godocent.cli.root import run
-
+    try:
+        from godocent.cli.root import run
+    except KeyboardInterrupt:
+        sys.exit(130)
     run(sys.argv[1:] if arguments is None else arguments)
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from godocent.base.budget import Budget, Progress
+from godocent.cli.leaving import INTERRUPTED, leave
 from godocent.library import Library
 from godocent.render.paging import DEFAULT_MAX_CHARS, paged, to_json
 from godocent.render.terminal import Screen
@@ -92,6 +93,8 @@ def query_command(run: Callable[..., None]) -> Callable[..., None]:
         query = Query(folder, as_json, max_chars, page)
         try:
             run(query, **rest)
+        except KeyboardInterrupt:
+            leave(INTERRUPTED)  # Closing would first finish copies and pruning.
         finally:
             query.library.close()
 

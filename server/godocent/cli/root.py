@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
 
 from godocent import __version__
-from godocent.base.errors import GodocentError
+from godocent.cli.leaving import INTERRUPTED, fail, leave, leave_on_signals
 
 # Each command's name, in the order of the help, and the module of this package that defines it.
 COMMANDS = {
@@ -30,7 +33,23 @@ COMMANDS = {
 GC_THRESHOLD = 20_000
 
 
+@contextmanager
+def _endings() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        leave(INTERRUPTED)
+    except (click.ClickException, click.exceptions.Exit, click.Abort):
+        raise
+    except Exception as error:
+        fail(error)
+
+
 class _LazyGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        with _endings():  # Here too, or click would end with status 1.
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -64,10 +83,8 @@ def root() -> None:
 
 
 def run(arguments: list[str]) -> None:
-    try:
+    leave_on_signals()
+    with _endings():
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, "standard output is closed")
         root.main(arguments, prog_name="godocent")
-    except GodocentError as error:
-        from godocent.render.escape import printable
-
-        click.echo(printable(str(error)), err=True)
-        sys.exit(error.exit_status)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import gc
 import logging
-import os
-import sys
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,6 +13,7 @@ from importlib import import_module
 import click
 
 from godocent.base.errors import GodocentError
+from godocent.cli.leaving import INTERRUPTED, leave
 from godocent.library import Library
 
 DEFAULT_PORT = 7436
@@ -95,14 +95,15 @@ def _serving() -> Iterator[Library]:
     library = Library()
     prepare_process(library.settings.log_level)
     library.stay_resident()
+    # Left to asyncio, Ctrl-C would wait for the thread that reads standard input.
+    signal.signal(signal.SIGINT, lambda *_: leave(INTERRUPTED))
     status: object = 0
     try:
         yield library
     except SystemExit as leaving:
         status = leaving.code
-    except (KeyboardInterrupt, BrokenPipeError):
+    except BrokenPipeError:
         pass
     library.close()
-    sys.stderr.flush()
     # A thread that is still blocked on standard input would abort an orderly shutdown.
-    os._exit(status if isinstance(status, int) else 0)
+    leave(status if isinstance(status, int) else 0)

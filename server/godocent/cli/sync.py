@@ -11,11 +11,11 @@ from godocent.base.budget import Budget
 from godocent.base.model.packages import Release
 from godocent.cli.cache import json_option, print_result, project_option
 from godocent.cli.common import Query
+from godocent.cli.leaving import INTERRUPTED, leave
 from godocent.render.cache import show_synced
 from godocent.render.escape import printable
 
 FAILED = 3
-INTERRUPTED = 130
 
 
 @click.command(short_help="Fetch and index everything needed to work offline.")
@@ -54,7 +54,7 @@ def sync(
                 library.sync.watch(lambda: library.project(folder), Budget(), announce)
     except KeyboardInterrupt:
         click.echo("Interrupted. Sync again to go on from here.", err=True)
-        sys.exit(INTERRUPTED)
+        leave(INTERRUPTED)
     finally:
         library.close()
     sys.exit(FAILED if report.failures else 0)

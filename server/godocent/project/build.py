@@ -79,6 +79,10 @@ class BuildSources:
         """Make sure that a published version is in godocent's own cache."""
         self._locator.keep(self.project, module, version, budget or self.budget)
 
+    def finish_keeping(self) -> None:
+        """Wait for the copies from Go's module cache into godocent's own."""
+        self._locator.finish()
+
     def refresh(self, module: str) -> None:
         """Make the next look-up ask the proxy for the module's versions."""
         self._locator.refresh(module)

@@ -31,13 +31,18 @@ _NOT_LIBRARIES = ("main", "documentation", "")
 
 
 class Loader:
-    """Starts sessions. Features use its methods and `settings`, and none of its other parts."""
+    """Starts sessions. Features use its methods, `settings` and `http`, and no other part."""
 
     def __init__(self, workspace: Workspace, locator: Locator, index: DerivedCache) -> None:
         self.workspace = workspace
         self.locator = locator
         self.index = index
         self.settings = workspace.settings
+        self.http = locator.http
+
+    def hit_counts(self) -> tuple[int, int]:
+        """Return how often derived data was found and missed, by all who share the cache."""
+        return self.index.counts() if os.path.exists(self.index.database.path) else (0, 0)
 
     def project_of(self, path: str) -> Project:
         """Return the project of a file or folder: the same object while no input has changed."""

@@ -29,7 +29,7 @@ LEAST_SHARE = 0.1
 _DERIVED = (layout.INDEXES, layout.EXTRACTED)
 
 
-class Promises:
+class KeptFiles:
     """What `sync` was asked to keep."""
 
     def __init__(self, cache_dir: str) -> None:
@@ -57,16 +57,18 @@ class Promises:
 
 def prune(settings: Settings, *, everything: bool = False) -> Pruned:
     """Bring the cache under its limit, or with `everything`, remove all that may go."""
-    ledger, limit = SizeTally(settings.cache_dir), settings.cache_max_bytes
+    tally, limit = SizeTally(settings.cache_dir), settings.cache_max_bytes
     if os.path.isdir(settings.cache_dir):
-        ledger.restart(limit)
+        tally.restart(limit)
     items = layout.survey(settings.cache_dir)
-    promises, now = Promises(settings.cache_dir), time.time()
+    kept_files, now = KeptFiles(settings.cache_dir), time.time()
     abandoned, loose, fixed = [], [], 0
     for item in items:
         if item.part == layout.UNFINISHED and item.used < now - ABANDONED_SECONDS:
             abandoned.append(item)
-        elif item.part in (layout.UNFINISHED, layout.STATE, layout.GUIDES) or promises.cover(item):
+        elif item.part in (layout.UNFINISHED, layout.STATE, layout.GUIDES) or kept_files.cover(
+            item
+        ):
             fixed += item.size
         else:
             loose.append(item)
@@ -79,8 +81,8 @@ def prune(settings: Settings, *, everything: bool = False) -> Pruned:
     indexes = 0
     for item in sorted(loose, key=_worth):
         if held > target:
-            promises.refresh()  # A sync may have begun meanwhile.
-            if not promises.cover(item) and _remove(item, problems):
+            kept_files.refresh()  # A sync may have begun meanwhile.
+            if not kept_files.cover(item) and _remove(item, problems):
                 removed.append(item)
                 held -= item.size
                 continue
@@ -90,7 +92,7 @@ def prune(settings: Settings, *, everything: bool = False) -> Pruned:
         _remove_empty_parents(item.files[0].path, settings.cache_dir)
     # If files cannot be removed, trying again after every command would not help.
     room = allowed - held if held <= allowed else int(limit * LEAST_SHARE)
-    ledger.grant(room + indexes)
+    tally.grant(room + indexes)
     freed = sum(item.size for item in removed)
     return Pruned(removed=len(removed), freed=freed, size=fixed + held, problems=tuple(problems))
 

@@ -8,15 +8,15 @@ from contextlib import suppress
 from godocent.base.settings import Settings
 from godocent.sources.size_tally import SizeTally
 
-# Catches what the ledger does not count, such as abandoned downloads.
+# Catches what the tally does not count, such as abandoned downloads.
 SURVEY_SECONDS = 24 * 3600
 
 
 def tidy_if_due(settings: Settings) -> None:
-    ledger, limit = SizeTally(settings.cache_dir), settings.cache_max_bytes
-    if ledger.room(limit, SURVEY_SECONDS) >= _index_bytes(settings.cache_dir):
+    tally, limit = SizeTally(settings.cache_dir), settings.cache_max_bytes
+    if tally.room(limit, SURVEY_SECONDS) >= _index_bytes(settings.cache_dir):
         return
-    if os.path.isdir(settings.cache_dir) and ledger.restart(limit):
+    if os.path.isdir(settings.cache_dir) and tally.restart(limit):
         from godocent.features.cache.pruning import prune
 
         prune(settings)

@@ -17,21 +17,20 @@ from godocent.project.workspace import Project
 class Upkeep:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
-        self._settings = loader.workspace.settings
+        self._settings = loader.settings
 
     def cache(self) -> CacheReport:
         folder = self._settings.cache_dir
-        index = self._loader.index
-        hits, misses = index.counts() if os.path.exists(index.database.path) else (0, 0)
-        items, promises = layout.survey(folder), pruning.Promises(folder)
+        hits, misses = self._loader.hit_counts()
+        items, kept_files = layout.survey(folder), pruning.KeptFiles(folder)
         sizes = {part: [i.size for i in items if i.part == part] for part in layout.PARTS}
-        kept = (KeptSet(r.name, len(r.sources)) for r in promises.records.values() if r)
+        kept = (KeptSet(r.name, len(r.sources)) for r in kept_files.records.values() if r)
         return CacheReport(
             folder=folder,
             format=layout.FORMAT,
             size=sum(map(sum, sizes.values())),
             limit=self._settings.cache_max_bytes,
-            kept_size=sum(item.size for item in items if promises.cover(item)),
+            kept_size=sum(item.size for item in items if kept_files.cover(item)),
             parts=tuple(CachePart(part, sum(each), len(each)) for part, each in sizes.items()),
             kept=tuple(sorted(kept, key=lambda each: each.name)),
             hits=hits,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from godocent.base.budget import Budget
-from godocent.base.errors import Cancelled, GodocentError, NotFound, StorageError, Unavailable
+from godocent.base.errors import GodocentError, NotFound, StorageError, Unavailable
 from godocent.base.model.origin import STD, ModuleSource
 from godocent.base.model.sync import Synced, SyncReport
 from godocent.base.sync_records import KeptSets
@@ -27,7 +27,7 @@ DATED_DIRECT = 110
 DATED_INDIRECT = 20
 
 
-class _Promise:
+class _KeptSet:
     """What is kept under one name. It is written down before the files come, for pruning's sake."""
 
     def __init__(self, sets: KeptSets, name: str) -> None:
@@ -56,12 +56,11 @@ class Run:
         budget: Budget,
     ) -> None:
         self.tasks = Tasks(budget)
-        self._locator = loader.locator
-        self._settings = loader.workspace.settings
+        self._build = loader.session(project, budget)
+        self._settings = loader.settings
         self._vulndb = vulndb
         self._index = index
         self._project = project
-        self._budget = budget
         self._sets = KeptSets(self._settings.cache_dir)
         self._ready: set[Node] = set()
         self._folders: set[str] = set()
@@ -71,9 +70,9 @@ class Run:
 
     def project(self) -> None:
         project, before = self._project, len(self.tasks.failures)
-        promise = _Promise(self._sets, project.root)
-        promise.add([])
-        listed = self._locator.build_list(project, self._budget)
+        kept = _KeptSet(self._sets, project.root)
+        kept.add([])
+        listed = self._build.build_list()
         for problem in listed.problems:
             if problem in project.unsettled.values() or not (
                 problem in project.problems or project.vendor
@@ -89,7 +88,7 @@ class Run:
             if module not in vendored and (node := needs.published(project, module, version))
         }
         members = {each.path: each.version for each in listed.modules if each.version}
-        promise.add(list(zips.values()), [*members, *(module for module, _ in needed.graph)])
+        kept.add(list(zips.values()), [*members, *(module for module, _ in needed.graph)])
         self._graph |= needed.graph if not project.vendor else set()
         for module, version in members.items():
             required = project.requirements.get(module)
@@ -100,10 +99,10 @@ class Run:
 
         def fetch(module: str) -> ModuleSource:
             if module == STD:
-                return self._standard_library(promise)
+                return self._standard_library(kept)
             if module in zips:
                 self._keep(zips[module])
-            return self._locator.module(project, module, self._budget)
+            return self._build.find_module(module)
 
         def name(module: str) -> str:
             return _named(zips[module]) if module in zips else module
@@ -115,7 +114,7 @@ class Run:
                 if module not in zips:
                     self._note_ready(source)
         if len(self.tasks.failures) == before:
-            promise.settle()
+            kept.settle()
 
     def module(self, text: str) -> None:
         """Sync MODULE or MODULE@VERSION, with what it depends on. A package means its module."""
@@ -123,23 +122,23 @@ class Run:
         path, _, query = text.partition("@")
         source = self._find(path, query or "latest")
         module, version = source.origin.module, source.origin.version or ""
-        promise = _Promise(self._sets, module if query in ("", "latest") else f"{module}@{version}")
+        kept = _KeptSet(self._sets, module if query in ("", "latest") else f"{module}@{version}")
         if module == STD:
-            self._keep_release(version, promise)
+            self._keep_release(version, kept)
             self._note_ready(source)
         else:
             own = [(module, version)]
             # With no version, docs in this project are those of the pinned one.
             if not query and (required := self._project.requirements.get(module)):
                 own += filter(None, [needs.published(self._project, module, required.version)])
-            promise.add(own)
+            kept.add(own)
             for node in own:
                 self._keep(node)
             self._use(own[0], DATED_DIRECT)
-            self._dependencies(source, promise)
+            self._dependencies(source, kept)
         self._index(source)
         if len(self.tasks.failures) == before:
-            promise.settle()
+            kept.settle()
 
     def finish(self) -> SyncReport:
         """Fetch what is known about the modules, and see that all has reached the cache."""
@@ -152,7 +151,7 @@ class Run:
             self._notes.append(f"No new version list came for {', '.join(stale[:3])}{more}.")
         if self._settings.vulndb_url:
             self._vulnerabilities()
-        self._locator.finish()
+        self._build.finish_keeping()
         self._check_cache()
         ready = [Synced(*node) for node in sorted(self._ready)]
         return SyncReport(
@@ -162,55 +161,54 @@ class Run:
         )
 
     def _find(self, path: str, query: str) -> ModuleSource:
-        project, locator = self._project, self._locator
         try:
-            return locator.module(project, path, self._budget, version=query)
+            return self._build.find_module(path, query)
         except Unavailable:
             raise
         except NotFound as error:
             with suppress(NotFound):
-                module = locator.package(project, path, self._budget, version=query).module
+                module = self._build.find_package(path, query).module
                 if module.origin.source != "pkgsite":
                     return module
             raise error
 
-    def _dependencies(self, source: ModuleSource, promise: _Promise) -> None:
+    def _dependencies(self, source: ModuleSource, kept: _KeptSet) -> None:
         title = f"Dependencies of {source.origin.module}"
 
         def go_mod(node: Node) -> GoMod:
-            return self._locator.go_mod(self._project, *node, self._budget)
+            return self._build.go_mod_at(*node)
 
         def read(nodes: Sequence[Node]) -> dict[Node, GoMod]:
-            promise.add([], [module for module, _ in nodes])
+            kept.add([], [module for module, _ in nodes])
             return dict(self.tasks.each(title, nodes, go_mod, _named))
 
         needed = needs.of_module(source, read)
         self._graph |= needed.graph
         # A go.mod that could not be had is already named as a failure.
         nodes = [node for node in needed.sources.items() if node in needed.graph]
-        promise.add(nodes)
+        kept.add(nodes)
         for _ in self.tasks.each(title, nodes, self._keep, _named):
             pass
 
     def _keep(self, node: Node) -> None:
         if node not in self._ready:
-            self._locator.keep(self._project, *node, self._budget)
+            self._build.keep(*node)
             self._ready.add(node)
 
-    def _standard_library(self, promise: _Promise) -> ModuleSource:
+    def _standard_library(self, kept: _KeptSet) -> ModuleSource:
         if self._project.toolchain:
-            self._keep_release(self._project.toolchain, promise)
-        source = self._locator.module(self._project, STD, self._budget)
+            self._keep_release(self._project.toolchain, kept)
+        source = self._build.find_module(STD)
         if version := source.origin.version:
-            self._keep_release(version, promise)
+            self._keep_release(version, kept)
         return source
 
-    def _keep_release(self, release: str, promise: _Promise) -> None:
+    def _keep_release(self, release: str, kept: _KeptSet) -> None:
         goroot = self._project.goroot
         is_installed = goroot is not None and goroot.version == release
         node = TOOLCHAIN_MODULE, standard.module_version(release)
-        promise.add([] if is_installed else [node], [TOOLCHAIN_MODULE])
-        self._locator.keep(self._project, STD, release, self._budget)
+        kept.add([] if is_installed else [node], [TOOLCHAIN_MODULE])
+        self._build.keep(STD, release)
         self._use((STD, release), DATED_INDIRECT)
 
     def _note_ready(self, source: ModuleSource) -> None:
@@ -225,20 +223,17 @@ class Run:
 
     def _list_versions(self, dated: dict[str, int], module: str) -> bool:
         """Tell whether the list is a fresh one. Docs work without, so a failure is only noted."""
-        locator, project = self._locator, self._project
         try:
-            listed = locator.versions(project, module, self._budget)
-        except Cancelled:
-            raise
+            listed = self._build.versions(module)
         except GodocentError:
             return False
         wanted = [each.version for each in listed.versions[: dated[module]]]
-        locator.times(module, filter(None, [*wanted, listed.pinned, listed.latest]), self._budget)
+        self._build.times(module, filter(None, [*wanted, listed.pinned, listed.latest]))
         return not listed.stale or module == STD or self._settings.is_private(module)
 
     def _vulnerabilities(self) -> None:
         def ask(node: Node) -> str:
-            return self._vulndb.affecting(*node, self._budget).reason
+            return self._vulndb.affecting(*node, self.tasks.budget).reason
 
         public = [node for node in self._used if not self._settings.is_private(node[0])]
         reasons = {reason for _, reason in self.tasks.each("Vulnerabilities", public, ask, _named)}

@@ -35,7 +35,7 @@ class Sync:
         vulndb: VulnDb,
     ) -> None:
         self._loader = loader
-        self._settings = loader.workspace.settings
+        self._settings = loader.settings
         self._search = search
         self._package_search = package_search
         self._guides = guides

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from godocent.base.budget import Budget, Progress
-from godocent.base.errors import Cancelled, GodocentError, Timeout
+from godocent.base.errors import GodocentError, Timeout
 from godocent.base.model.sync import SyncFailure
 
 K = TypeVar("K")
@@ -32,8 +32,6 @@ class Tasks:
     def trying(self, what: str) -> Iterator[None]:
         try:
             yield
-        except Cancelled:
-            raise
         except GodocentError as error:
             self.fail(what, error)
 

@@ -10,7 +10,7 @@ from godocent.base.budget import POLL_SECONDS, Budget
 from godocent.base.errors import Cancelled, GodocentError
 from godocent.base.model.packages import Release
 from godocent.golang.modules import paths, semver
-from godocent.project.loader import Loader
+from godocent.project.loader import Loader, Session
 from godocent.project.workspace import Project
 from godocent.sources.feed import Feed
 
@@ -29,8 +29,8 @@ class Watcher:
         remember: Callable[[Iterable[str]], object],
         on_release: Callable[[Release], object],
     ) -> None:
-        self._locator = loader.locator
-        self._settings = loader.workspace.settings
+        self._loader = loader
+        self._settings = loader.settings
         self._remember = remember
         self._on_release = on_release
         self._unlisted: dict[Release, int] = {}  # With the tries that are left.
@@ -53,14 +53,15 @@ class Watcher:
                 time.sleep(min(left, 10 * POLL_SECONDS))
 
     def _poll(self, project: Project, budget: Budget) -> bool:
-        feed = Feed(self._settings, self._locator.http, project.root)
+        build = self._loader.session(project, budget)
+        feed = Feed(self._settings, self._loader.http, project.root)
         batch = feed.poll(budget)
         used = _used(project)
         for release in batch.releases:
             pinned = used.get(paths.split_major(release.module)[0])
             # The index also lists every commit that anyone has asked a proxy for.
             if pinned and (semver.is_pseudo(pinned) or not semver.is_pseudo(release.version)):
-                self._locator.refresh(release.module)
+                build.refresh(release.module)
                 if release not in self._unlisted:
                     self._on_release(release)
                 self._unlisted[release] = 1 if semver.is_pseudo(release.version) else MAX_TRIES
@@ -68,18 +69,16 @@ class Watcher:
             self._remember(list(dict.fromkeys(release.module for release in batch.releases)))
         feed.commit(batch)
         if not batch.more:
-            self._fetch_lists(project, budget)
+            self._fetch_lists(build)
         return batch.more
 
-    def _fetch_lists(self, project: Project, budget: Budget) -> None:
+    def _fetch_lists(self, build: Session) -> None:
         listed: set[tuple[str, str]] = set()
         for module in {release.module for release in self._unlisted}:
             try:
-                self._locator.refresh(module)
-                versions = self._locator.versions(project, module, budget).versions
+                build.refresh(module)
+                versions = build.versions(module).versions
                 listed.update((module, each.version) for each in versions)
-            except Cancelled:
-                raise
             except GodocentError as error:
                 log.debug("%s", error)
         self._unlisted = {

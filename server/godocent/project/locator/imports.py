@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, NotFound, Pending, Unavailable
+from godocent.base.failures import Failures
 from godocent.base.loads import Attempts
 from godocent.base.model.origin import STD, ModuleSource, Origin, PackageSource
 from godocent.golang.modules import gomod, paths
@@ -32,7 +33,7 @@ FOREIGN_SELECTORS = 32
 
 
 class _Answer(NamedTuple):
-    result: PackageSource | GodocentError
+    result: PackageSource
     expires: float
     folder: str | None = None  # The answer holds only while this exists.
 
@@ -43,6 +44,7 @@ class _Memo:
     def __init__(self, selector: Selector) -> None:
         self.selector = selector
         self.foreign: dict[Hashable, Selector] = {}
+        self.outages = Failures(OUTAGE_MEMO_SECONDS)
         self.answers: dict[Hashable, _Answer] = {}
 
 
@@ -108,7 +110,8 @@ class Imports:
     def imported(
         self, project: Project, importer: PackageSource | None, path: str, budget: Budget
     ) -> PackageSource:
-        answers = self._memo(project).answers
+        memo = self._memo(project)
+        answers = memo.answers
         key: Hashable = path
         if importer is not None:
             origin = importer.module.origin
@@ -119,9 +122,9 @@ class Imports:
                 key = path, importer.module.tree.path(""), origin.module, origin.pinned
         known, now = answers.get(key), time.monotonic()
         if known and now < known.expires and (not known.folder or os.access(known.folder, os.F_OK)):
-            if isinstance(known.result, GodocentError):
-                raise known.result.with_traceback(None)
             return known.result
+        if outage := memo.outages.recent(key):
+            raise outage
         if len(answers) >= MEMO_ENTRIES:
             answers.clear()
         try:
@@ -129,7 +132,7 @@ class Imports:
         except Pending:
             raise
         except OUTAGES as error:
-            answers[key] = _Answer(error, time.monotonic() + OUTAGE_MEMO_SECONDS)
+            memo.outages.note(key, error)
             raise
         tree, origin = found.module.tree, found.module.origin
         if origin.source != "pkgsite" and not self.selector(project).is_checking:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import os
-import time
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from godocent.base.budget import Budget
 from godocent.base.errors import (
-    Cancelled,
     GodocentError,
     InvalidInput,
     NotFound,
     Pending,
     Unavailable,
 )
-from godocent.base.loads import FAILURE_SECONDS, within
+from godocent.base.failures import Failures
+from godocent.base.loads import FAILURE_SECONDS
 from godocent.base.model.modules import ModuleVersions, VersionInfo
 from godocent.base.model.origin import STD, ModuleSource, Origin
 from godocent.base.settings import Settings, home_folder, host_platform
@@ -59,7 +58,7 @@ class StandardLibrary:
         self._settings = settings
         self._downloads = downloads
         self._catalog = catalog
-        self._failures: dict[str, tuple[float, GodocentError]] = {}
+        self._failures = Failures(FAILURE_SECONDS)
 
     def of(self, project: Project, budget: Budget) -> ModuleSource:
         """Return the library that builds the project, or else the installed one with a note."""
@@ -118,7 +117,7 @@ class StandardLibrary:
             names.update(filter(None, map(releases.from_module_version, published.versions)))
             stale = published.stale
         except GodocentError as error:
-            if not names or isinstance(error, Pending | Cancelled):
+            if not names or isinstance(error, Pending):
                 raise
         ordered = sorted(names, key=releases.key, reverse=True)
         return ModuleVersions(
@@ -154,22 +153,20 @@ class StandardLibrary:
 
     def _try(self, project: Project, wanted: str, budget: Budget) -> ModuleSource | GodocentError:
         """Fetch a release. After one failure, further tries hardly hold a request up."""
-        when, failure = self._failures.get(wanted, (0.0, None))
-        if failure and time.monotonic() < when + FAILURE_SECONDS:
+        if failure := self._failures.recent(wanted):
             with suppress(GodocentError):
                 return self.release(project, wanted, None)
             return failure
+        failure = self._failures.last(wanted)
         try:
-            wait = within(budget, RETRY_WAIT_SECONDS) if failure else budget
+            wait = budget.within(RETRY_WAIT_SECONDS) if failure else budget
             return self.release(project, wanted, wait)
-        except Cancelled:
-            raise
         except Pending:
             if failure is None:
                 raise
         except GodocentError as error:
             failure = error
-        self._failures[wanted] = time.monotonic(), failure
+        self._failures.note(wanted, failure)
         return failure
 
 

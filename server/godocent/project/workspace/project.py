@@ -43,7 +43,8 @@ class Replacement(NamedTuple):
 class Project:
     """A main module, a go.work workspace, or a folder with neither.
 
-    What it says never changes: an edit to one of its files makes a new Project.
+    What it says never changes: an edit to one of its files makes a new Project. Only `memo` does,
+    where the locator keeps what it has worked out for this one.
     """
 
     def __init__(
