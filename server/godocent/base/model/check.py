@@ -36,6 +36,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     exists_in: str | None = None  # The first later version known to have the symbol.
     replacements: tuple[Replacement, ...] = ()  # The best first.
     vuln: Vuln | None = None
+    source_line: str = ""  # The line that `site` is on.
     wanted: str = ""  # For a mismatch: the type or the count that the place needs, as Go.
     given: str = ""
     signature: str = ""  # The symbol's declaration in `origin`.
@@ -50,18 +51,33 @@ class Unrequired(NamedTuple):
 
 
 class Check(msgspec.Struct, kw_only=True):
-    """Filled in file by file. No findings means "sound" only as far as names were resolved."""
+    """Filled in file by file. No findings means "sound" only as far as types were known."""
 
     findings: list[Finding] = []
+    kinds: tuple[Kind, ...] = KINDS  # Those that were asked for.
     files: int = 0
     resolved: int = 0
     unresolved: int = 0
     unresolved_sites: list[Site] = []  # The first few.
+    judged: int = 0  # Questions about types that were answered,
+    unjudged: int = 0  # and those that an unknown type left open.
+    unjudged_sites: list[Site] = []  # The first few.
     unrequired: list[Unrequired] = []
     notes: list[str] = []  # Why something was not checked, as plain sentences.
+    skipped: bool = False  # True if a note tells of code, or of a kind, that was left out.
+    ignored: int = 0  # Deprecations in generated files, or that a comment asks to ignore.
+    since: str = ""  # The git revision whose findings are left out,
+    preexisting: int = 0  # and how many those are.
     unchecked_vulns: dict[str, str] = {}  # The reason, by module; "" stands for all.
     stale_vulns: bool = False
     pending: bool = False  # True if the vulnerability database was still being fetched.
+
+    @property
+    def is_complete(self) -> bool:
+        """Tell whether all that was asked for could be checked."""
+        lacks_vulns = "vulnerable" in self.kinds and bool(self.unchecked_vulns)
+        is_open = self.unresolved or self.unjudged
+        return not (self.skipped or is_open or self.unrequired or lacks_vulns)
 
 
 class Dependency(msgspec.Struct, frozen=True, kw_only=True):

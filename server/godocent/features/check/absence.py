@@ -10,9 +10,7 @@ from godocent.base.model.origin import STD, ModuleSource, Origin
 from godocent.golang.modules import paths, releases
 from godocent.golang.modules.gomod import GoMod
 from godocent.golang.syntax.platforms import EXPERIMENT
-from godocent.golang.types.bound import (
-    MaybeType,
-)
+from godocent.golang.types.bound import MaybeType
 from godocent.golang.types.members import named_parts
 from godocent.golang.types.packages import File, Package, Symbol
 from godocent.project.loader import Session
@@ -27,32 +25,47 @@ class Absence:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._whole: dict[Package, bool] = {}
+        self._doubted: dict[Package, bool] = {}
         self._others: dict[Package, Package] = {}
 
     def of_name(self, package: Package, name: str) -> bool:
         return self._is_whole(package) and not self._unbuilt(package).lookup(name)
 
+    def doubts(self, symbol: Symbol) -> bool:
+        """Tell whether a declaration that was read may not be the one that is compiled."""
+        package = symbol.package
+        if package not in self._doubted:
+            self._doubted[package] = bool(
+                package.origin.source == "pkgsite"
+                or package.availability
+                or not self._is_built_with(package.origin)
+                or self._may_be_ported(package)
+            )
+        is_damaged = symbol.decl.damaged or bool(symbol.owner and symbol.owner.decl.damaged)
+        return is_damaged or (self._doubted[package] and not symbol.local)
+
     def of_member(self, of: MaybeType, name: str) -> bool:
         """Ask only after the search has seen every embedded type."""
         return all(
-            self._is_whole(part.symbol.package) and not self._has_elsewhere(part.symbol, name)
+            self._is_whole(part.symbol.package)
+            and not part.symbol.decl.damaged
+            and not self._has_elsewhere(part.symbol, name)
             for part in named_parts(of)
         )
 
     def of_package(self, importer: File, path: str) -> ModuleSource | None:
         """Return the pinned module that would have a package, if it certainly does not."""
         session = self._session
-        project, locator = session.project, session.loader.locator
         owner = self.owner(importer, path)
         if owner is None or not self.is_not_found(path):
             return None
         if owner == STD and self._has_foreign_tags():
             return None  # Such a tag may stand for another compiler, with packages of its own.
         try:
-            module = locator.module(project, owner, session.budget)
+            module = session.find_module(owner)
             origin = module.origin
             if origin.source == "vendor" and origin.version:  # It has only what is imported.
-                module = locator.module(project, owner, session.budget, version=origin.version)
+                module = session.find_module(owner, origin.version)
         except Cancelled:
             raise
         except GodocentError:

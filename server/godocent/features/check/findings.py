@@ -1,18 +1,20 @@
-"""Judges each import and each selected name of one file."""
+"""Judges each import, name and expression of one file."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
+from tree_sitter import Node
 
 from godocent.base.model.check import Finding, Kind, Site, Unrequired
 from godocent.base.model.declarations import Import, is_exported
 from godocent.base.model.origin import STD, Origin
 from godocent.base.model.vulns import Vuln
 from godocent.features.check.absence import Absence, go_mod_of
+from godocent.features.check.mismatches import FileSight, mismatch
 from godocent.features.check.run import CheckRun
 from godocent.features.check.vulnerabilities import described, exposures
 from godocent.features.docs import lookup
@@ -21,30 +23,37 @@ from godocent.features.docs.symbols import deprecation_of
 from godocent.golang.modules import releases
 from godocent.golang.syntax.comments import deprecation
 from godocent.golang.syntax.constraints import file_context
+from godocent.golang.syntax.fragment import Fragment, names_of
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.types.binding import core
 from godocent.golang.types.bound import MaybeType, Named, Pointer, Struct, Tuple, actual
+from godocent.golang.types.expressions import SELECTORS
 from godocent.golang.types.members import (
     all_members,
     find_member,
     lacks_member,
     named_parts,
+    select,
     struct_fields,
 )
 from godocent.golang.types.packages import File, Package, PackageName, Symbol
 from godocent.golang.types.printing import type_text
+from godocent.golang.types.rules import RULES, Judge
 from godocent.golang.types.targets import entity_of, literal_of_key
-from godocent.golang.types.uses import Use, uses
+from godocent.golang.types.uses import BARE_NAMES, Declaration, Use, declarations
 from godocent.project.loader import Session
 
 MAX_NEAREST = 3
+MAX_SITE_BYTES = 200
 PROMOTED_KEYS_SINCE = 27  # From Go 1.27, a literal may name a field of an embedded struct.
+# Their declarations only describe what the compiler does.
+_DESCRIPTIONS = ("builtin", "unsafe")
 _CALL = re.compile(rb"\s*\(")
 
 
 class FileCheck:
     """`place` moves a site to where the user wrote it. A `partial` file's types may have more
-    methods than it shows.
+    methods than it shows, and a `detached` one may be meant for a package that declares more.
     """
 
     def __init__(
@@ -55,6 +64,7 @@ class FileCheck:
         file: File,
         place: Callable[[Site], Site] = lambda site: site,
         partial: bool = False,
+        detached: bool = False,
     ) -> None:
         self._inquiry = inquiry
         self._session = session
@@ -62,30 +72,63 @@ class FileCheck:
         self._file = file
         self._path = file.path
         self._place = place
-        self._partial = partial
+        self._sight = FileSight(absence, file, partial)
+        self._is_detached = detached or partial
+        self._is_dotted = any(spec.alias == "." for spec in file.header.imports)
         self._home = file.package.path.removesuffix("_test")
         self._go_line, self._go_minor = _language(session, file)
         self._checks_age = bool(self._go_minor) and "too_new" in inquiry.kinds
         self._warned: set[tuple[str, str]] = set()
 
-    def run(self) -> None:
+    def run(self, rows: Sequence[range] | None = None) -> None:
+        """Check the whole file, or just the declarations that meet some rows, counted from 0."""
         result = self._inquiry.result
         first = len(result.findings)
         if not self._file.outline.package:
             self._remark(1, "the file has no package clause, so it may not be checked in full")
-        for spec in self._file.header.imports:
+        for spec in self._file.header.imports if rows is None else ():
             self._import(spec)
-        for use in uses(self._file, self._remark):
-            self._session.budget.check()
-            try:
-                resolved = use.whole and self._use(use)
-            except RecursionError:
-                resolved = False
-            if resolved is False:
-                self._inquiry.unresolved(self._site(use))
-            result.resolved += resolved is True
+        for declaration in declarations(self._file, self._remark, self._absence.doubts, rows):
+            self._declaration(declaration)
         result.findings[first:] = sorted(result.findings[first:], key=lambda each: each.site)
         result.files += 1
+
+    def _declaration(self, declaration: Declaration) -> None:
+        checker, result = declaration.checker, self._inquiry.result
+        judge = Judge(checker, self._sight)
+        is_judged = "mismatch" in result.kinds and self._file.package.path not in _DESCRIPTIONS
+        rules = RULES if is_judged else {}
+        for count, node in enumerate(declaration.nodes):
+            if not count % 256:
+                self._session.budget.check()
+            kind = node.type
+            try:
+                if kind in SELECTORS or kind in BARE_NAMES or kind == "package_identifier":
+                    self._name(declaration.use(node), node)
+                if declaration.broken and (node.has_error or not declaration.is_whole(node)):
+                    checker.invalidate(node)
+                elif (rule := rules.get(kind)) and not checker.is_invalid(node):
+                    rule(judge, node)
+            except RecursionError:
+                judge.unjudged.append(node)
+        result.judged += judge.judged
+        for node in judge.unjudged:
+            self._inquiry.unjudged(self._site_of(checker.fragment, node))
+        for fault in judge.faults:
+            site = self._site_of(checker.fragment, fault.node)
+            result.findings.append(mismatch(fault, self._file, site))
+
+    def _name(self, use: Use, node: Node) -> None:
+        if not use.whole:
+            resolved = False if use.operand else None
+        elif use.operand is None or not use.checker.is_invalid(use.operand):
+            resolved = self._use(use, node)
+        else:
+            resolved = None  # It only follows from a fault that has been told.
+            use.checker.invalidate(node)
+        if resolved is False:
+            self._inquiry.unresolved(self._site(use))
+        self._inquiry.result.resolved += resolved is True
 
     def _import(self, spec: Import) -> None:
         if spec.path == "C":
@@ -129,14 +172,13 @@ class FileCheck:
         elif error := session.missing.get(path):
             self._inquiry.note(f"{path} was not checked: {error.cause.rstrip('.')}.")
 
-    def _use(self, use: Use) -> bool | None:
+    def _use(self, use: Use, whole: Node) -> bool | None:
         """Return whether the name was settled one way or the other; None if it is no member."""
         checker, node, operand, _ = use
-        name = checker.fragment.text(node)
         if operand is None:
-            return self._bare(use, name)
-        left = checker.evaluate(operand)
-        symbol = checker.evaluate(node.parent).entity
+            return self._bare(use)
+        name, left = checker.fragment.text(node), checker.evaluate(operand)
+        symbol = checker.evaluate(whole).entity
         if isinstance(symbol, Symbol):
             self._known(use, symbol, left.type)
             return True
@@ -144,23 +186,53 @@ class FileCheck:
             return False
         if isinstance(left.entity, PackageName):
             package = left.entity.package
-            return package is not None and self._not_in_package(use, package, name)
-        return self._no_member(use, left.type, name)
+            is_missing = package is not None and self._not_in_package(use, package, name)
+        else:
+            is_missing = self._no_member(use, left.type, name)
+        if is_missing:
+            checker.invalidate(whole)
+        return is_missing
 
-    def _bare(self, use: Use, name: str) -> bool | None:
-        """Look at a literal's key, or at a name that a dot import may have brought in."""
+    def _bare(self, use: Use) -> bool | None:
+        """Look at a literal's key, and at a name that nothing or a dot import declares."""
         checker, node = use.checker, use.name
-        if body := literal_of_key(node):
+        fragment = checker.fragment
+        parent = fragment.parent(node)
+        if parent is None or (parent.type == "qualified_type" and node.type == "type_identifier"):
+            return None
+        if parent.type == "literal_element" and (body := literal_of_key(node, fragment)):
             of = checker.literal_type(body)
             if (shape := core(of)) is None:
                 return False
             if isinstance(shape, Struct):
-                return self._key(use, of, struct_fields(of) or struct_fields(shape), name)
-        symbol = entity_of(checker, node) if is_exported(name) else None
+                fields = struct_fields(of) or struct_fields(shape)
+                return self._key(use, of, fields, fragment.text(node))
+        found = checker.evaluate(node).entity
+        if found is None:
+            return self._undeclared(use, parent)
+        symbol = entity_of(checker, node) if self._is_dotted else None
         if isinstance(symbol, Symbol) and symbol.package is not self._file.package:
             self._known(use, symbol, None)
             return True
         return None
+
+    def _undeclared(self, use: Use, parent: Node) -> bool | None:
+        checker, node, package = use.checker, use.name, self._file.package
+        name = checker.fragment.text(node)
+        is_declaration = node in names_of(parent) or entity_of(checker, node) is not None
+        if is_declaration or name in ("_", "") or self._is_detached:
+            return None
+        imports = (spec for spec in self._file.header.imports if spec.alias in ("", "."))
+        if not self._absence.of_name(package, name) or not all(
+            self._file.imported(spec).package for spec in imports if spec.path != "C"
+        ):
+            return False
+        visible = (each.decl.name for each in checker.scope_at(node).visible())
+        near = lookup.nearest(name, [*visible, *package.possible_names()], MAX_NEAREST)
+        cause = f"{name} is neither declared nor imported"
+        self._unknown(self._site(use), cause, None, f"{package.path}.{name}", near)
+        checker.invalidate(node)
+        return True
 
     def _key(self, use: Use, of: MaybeType, fields: list[Symbol], name: str) -> bool:
         viewer = use.checker.viewer
@@ -187,12 +259,14 @@ class FileCheck:
         if isinstance(actual(of), Tuple) or not lacks_member(of, name, viewer):
             return False
         is_called = _CALL.match(use.checker.fragment.source, use.name.end_byte)
-        if (
-            self._partial
-            and is_called
-            and any(p.symbol.file is self._file for p in named_parts(of))
-        ):
+        if is_called and self._sight.may_have_more_methods(of):
             return False
+        if rivals := select(of, name, viewer).rivals:
+            holders = " and ".join(self._short(each.owner or each) for each in rivals[:2])
+            cause = f"{name} is ambiguous: {holders} have it at the same depth"
+            blamed = min(rivals, key=lambda each: each.package.origin.main)
+            self._unknown(self._site(use), cause, None, blamed.full_name)
+            return True
         names = (each.symbol.decl.name for each in all_members(of, viewer).found)
         return self._not_in_type(use, of, name, f"field or method {name}", names)
 
@@ -294,10 +368,13 @@ class FileCheck:
         self._inquiry.note(f"{site.file}:{site.line}: {text}.")
 
     def _site(self, use: Use) -> Site:
-        fragment = use.checker.fragment
-        row, column = use.name.start_point
-        site = Site(self._path, fragment.line + row + 1, column + 1, fragment.text(use.name))
-        return self._place(site)
+        return self._site_of(use.checker.fragment, use.name)
+
+    def _site_of(self, fragment: Fragment, node: Node) -> Site:
+        row, column = node.start_point
+        end = min(node.end_byte, node.start_byte + MAX_SITE_BYTES)
+        text = decode(fragment.source[node.start_byte : end].partition(b"\n")[0].rstrip())
+        return self._place(Site(self._path, fragment.line + row + 1, column + 1, text))
 
     def _short(self, symbol: Symbol) -> str:
         is_own = symbol.package is self._file.package or symbol.package.path == "builtin"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from godocent.base.budget import Budget
 from godocent.base.errors import Pending
-from godocent.base.model.check import Check, Kind, Site
+from godocent.base.model.check import KINDS, Check, Kind, Site
 from godocent.base.model.origin import Origin
 from godocent.base.model.vulns import VulnReport
 from godocent.features.check.vulnerabilities import coordinates
@@ -27,6 +27,7 @@ class Options(NamedTuple):
     kinds: Collection[Kind]
     # For a check at every edit: no download for a hint, and only a short wait for the database.
     hurried: bool = False
+    advises: bool = True  # False spares the search for replacements.
 
 
 def vuln_report(vulndb: VulnDb, module: str, version: str, budget: Budget) -> VulnReport:
@@ -41,7 +42,8 @@ class CheckRun:
         self.loader = loader
         self.kinds = options.kinds
         self.budget = budget
-        self.result = Check()
+        self.result = Check(kinds=tuple(kind for kind in KINDS if kind in options.kinds))
+        self.advises = options.advises
         self._vulndb = vulndb
         self._hurried = options.hurried
         self.hint_wait = HintWait(budget, download=not options.hurried)
@@ -49,7 +51,8 @@ class CheckRun:
         self._reports: dict[tuple[str, str], VulnReport] = {}
         self._noted: set[str] = set()
 
-    def note(self, sentence: str) -> None:
+    def note(self, sentence: str, *, skipped: bool = True) -> None:
+        self.result.skipped |= skipped
         if sentence not in self._noted:
             self._noted.add(sentence)
             more = len(self._noted) - MAX_NOTES
@@ -60,6 +63,11 @@ class CheckRun:
         self.result.unresolved += 1
         if len(self.result.unresolved_sites) < MAX_SITES:
             self.result.unresolved_sites.append(site)
+
+    def unjudged(self, site: Site) -> None:
+        self.result.unjudged += 1
+        if len(self.result.unjudged_sites) < MAX_SITES:
+            self.result.unjudged_sites.append(site)
 
     def vulns(self, origin: Origin) -> VulnReport:
         module, version = key = coordinates(origin)

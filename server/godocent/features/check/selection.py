@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from godocent.base.errors import InvalidInput, NotFound, Unavailable
-from godocent.base.model.origin import STD, FileTree, ModuleSource, PackageSource
+from godocent.base.model.origin import STD, ModuleSource, PackageSource
 from godocent.features.docs import targets
 from godocent.features.docs.service import Reference
 from godocent.golang.modules import paths
+from godocent.project import scan
 from godocent.project.loader import Session
-from godocent.sources.trees import DirTree
 
 WILDCARD = "..."
 _WHOLE_PROJECT = (None,)
@@ -45,8 +45,7 @@ def select(session: Session, base: str, arguments: Iterable[str]) -> list[Folder
 
 
 def project_folders(session: Session) -> Iterator[Folder]:
-    for root in [main.folder for main in session.project.mains] or [session.project.root]:
-        yield from _below(session, DirTree(root), "")
+    return _folders(scan.project_packages(session))
 
 
 def absolute(base: str, path: str) -> str:
@@ -69,28 +68,26 @@ def _expand(session: Session, base: str, argument: str) -> Iterable[Folder]:
             raise InvalidInput(f"{argument} is not a Go file", _HINT)
         return [Folder(folder, (name,), named=True)]
     if os.path.isdir(path):
-        tree = DirTree(path)
+        below = _folders(scan.packages_under(session, path))
         if wildcard:
-            return _matching(_below(session, tree, ""), path, argument[len(start) :])
+            return _matching(below, path, argument[len(start) :])
         # A folder is one package, as for the go command; one with no Go files is all below it.
-        return list(_only(tree, "")) or _below(session, tree, "")
+        return _only(session, session.find_file(os.path.join(path, "_.go"))) or below
     if targets.is_folder(start) or (argument.endswith(".go") and "/" not in argument):
         raise InvalidInput(f"{start} does not exist", _HINT)
     if not wildcard and argument in (STD, "cmd"):
-        module = session.loader.locator.module(session.project, argument, session.budget)
-        return _imported(_below(session, module.tree, ""))
+        return _imported(_folders(scan.packages_below(session, session.find_module(argument))))
     try:
         source = _source(session, start)
     except NotFound:
         if argument.endswith(".go"):
             raise InvalidInput(f"{argument} does not exist", _HINT) from None
         raise
-    files = source.module.tree
-    if not wildcard and (package := list(_only(files, source.folder))):
+    if not wildcard and (package := _only(session, source)):
         return _imported(package)
-    below = _below(session, files, source.folder)
+    below = _folders(scan.packages_below(session, source.module, source.folder))
     rest = argument[len(start) :] or f"/{WILDCARD}"
-    return _imported(_matching(below, files.path(source.folder), rest))
+    return _imported(_matching(below, source.module.tree.path(source.folder), rest))
 
 
 def _source(session: Session, text: str) -> PackageSource:
@@ -111,28 +108,19 @@ def _holder(session: Session, path: str) -> ModuleSource | None:
     paths.check_import_path(path)
     owners = [m for m in paths.prefixes(path) if m in project.requirements or project.main(m)]
     for owner in owners or [STD] * paths.is_standard(path):
-        module = session.loader.locator.module(project, owner, session.budget)
+        module = session.find_module(owner)
         listing = module.tree.listing(path if owner == STD else paths.folder_in(owner, path) or "")
         if listing.files or listing.folders:
             return module
     return None
 
 
-def _below(session: Session, tree: FileTree, top: str) -> Iterator[Folder]:
-    if not top and "go.work" in (files := tree.listing("").files) and "go.mod" not in files:
-        for main in session.project.mains if tree.path("") == session.project.root else ():
-            yield from _below(session, DirTree(main.folder), "")
-    for name, _ in tree.walk(top):
-        session.budget.check()
-        parts = name[len(top) :].split("/")
-        if not any(part == "testdata" or part.startswith("_") for part in parts):
-            yield from _only(tree, name)
+def _folders(found: Iterable[scan.GoFolder]) -> Iterator[Folder]:
+    return (Folder(each.path, each.names) for each in found if each.names)
 
 
-def _only(tree: FileTree, folder: str) -> Iterator[Folder]:
-    files = tree.listing(folder).files
-    if names := tuple(name for name in files if name.endswith(".go") and name[0] not in "._"):
-        yield Folder(tree.path(folder), names)
+def _only(session: Session, source: PackageSource) -> list[Folder]:
+    return list(_folders([scan.package_at(session, source)]))
 
 
 def _matching(folders: Iterable[Folder], top: str, pattern: str) -> Iterator[Folder]:

@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 
 from godocent.base.budget import Budget, Progress
-from godocent.base.errors import Cancelled, GodocentError, InvalidInput
+from godocent.base.errors import Cancelled, GodocentError, InvalidInput, NotFound
 from godocent.base.model.check import KINDS, SNIPPET, Check, Dependencies, Kind, Site
 from godocent.base.model.origin import STD, Origin
 from godocent.features.check import selection
-from godocent.features.check.absence import Absence
-from godocent.features.check.advice import advised
-from godocent.features.check.findings import FileCheck
+from godocent.features.check.baseline import new_findings
+from godocent.features.check.finishing import SessionCheck
 from godocent.features.check.qualifiers import may_be_variable
 from godocent.features.check.run import CheckRun, Options
 from godocent.features.check.selection import Folder
 from godocent.features.deps.graph import dependencies
-from godocent.features.docs.replacements import Advisor
-from godocent.golang.syntax.constraints import builds, file_context
 from godocent.golang.types.packages import File
 from godocent.golang.types.snippets import Snippet
+from godocent.project import scan
 from godocent.project.loader import TEST_SUFFIX, Loader, Session
 from godocent.project.locator.standard import pinned_release
 from godocent.project.names import packages_named
+from godocent.project.revisions import Revision, revision
 from godocent.project.workspace import Project
 from godocent.sources.vulndb import VulnDb
 
@@ -46,10 +45,15 @@ class Review:
         *,
         base: str | None = None,
         kinds: Collection[Kind] = KINDS,
+        since: str | None = None,
     ) -> Check:
-        """Check files, folders, import paths and patterns; with none, the whole project."""
+        """Check files, folders, import paths and patterns; with none, the whole project.
+
+        Relative paths start at `base`. With `since`, a git revision, only what is new counts.
+        """
         inquiry = self._inquiry(project, Options(kinds), budget)
         session = self._loader.session(project, budget)
+        then = None if since is None else revision(session, since, fork_point=True)
         folders = selection.select(session, base or project.folder, arguments)
         step = Progress("Checking", 0, len(folders), "packages")
         try:
@@ -58,13 +62,13 @@ class Review:
                     budget.report(step._replace(done=done))
                 path = os.path.join(folder.path, folder.names[0])
                 owner = project if folder.imported else self._project_of(project, path)
-                first = len(inquiry.result.findings)
-                self._check_folder(inquiry, owner, folder)
-                findings = inquiry.result.findings
-                findings[first:] = sorted(findings[first:], key=lambda each: each.site)
+                _check_folder(inquiry, self._loader.session(owner, budget), folder)
         finally:
             if len(folders) >= PROGRESS_FROM:
                 budget.report(step._replace(done=len(folders), finished=True))
+        if then:
+            inquiry.result.since = since or ""
+            self._drop_old(inquiry, session, then)
         return inquiry.result
 
     def check_code(
@@ -103,8 +107,7 @@ class Review:
         self, project: Project, path: str, text: bytes, budget: Budget
     ) -> Check | None:
         """Check what an editor holds; None for a file that is not the user's own."""
-        origin = self._loader.locator.of_file(project, path).module.origin
-        if not origin.main:
+        if not self._loader.session(project, budget).find_file(path).module.origin.main:
             return None
         inquiry = CheckRun(self._loader, self._vulndb, Options(KINDS, hurried=True), budget)
         self._check_text(inquiry, project, path, text)
@@ -127,75 +130,71 @@ class Review:
     def _project_of(self, project: Project, path: str) -> Project:
         """A file outside the project is checked against its own go.mod."""
         with suppress(GodocentError):
-            if self._loader.locator.of_file(project, path).module.origin.main:
+            if self._loader.session(project, Budget(0)).find_file(path).module.origin.main:
                 return project
-        return self._loader.workspace.project(path)
+        return self._loader.project_of(path)
 
-    def _check_folder(self, inquiry: CheckRun, project: Project, folder: Folder) -> None:
-        """Use one session for each set of files that are built together, and then drop it."""
-        session = self._loader.session(project, inquiry.budget)
-        source = self._loader.locator.of_file(project, os.path.join(folder.path, folder.names[0]))
-        outlines = {o.name: o for t in (False, True) for o in session.outlines(source, tests=t)}
-        groups: dict[object, list[str]] = {}
-        for name in folder.names:
-            key: object = name
-            if outline := outlines.get(name):
-                context = file_context(name, outline.constraint, project.context)
-                if context is None and not folder.named:
-                    continue  # No build has it.
-                is_here = builds(name, outline.constraint, project.context)
-                if context and (is_here or outline.package != "main"):
-                    key = context, outline.package, name.endswith(TEST_SUFFIX)
-            groups.setdefault(key, []).append(name)
-        for names in groups.values():
-            session = self._loader.session(project, inquiry.budget)
-            path = os.path.join(folder.path, names[0])
-            try:
-                files = {file.name: file for file in session.open(path).package.files}
-                absence = Absence(session)
-                for name in names:
-                    path = os.path.join(folder.path, name)
-                    _check_file(inquiry, session, absence, files.get(name) or session.open(path))
-            except Cancelled:
-                raise
-            except GodocentError as error:
-                if folder.named:
-                    raise
-                inquiry.note(f"{path} was not checked: {error.cause}.")
+    def _drop_old(self, inquiry: CheckRun, now: Session, then: Revision) -> None:
+        """Check the files with findings again as a revision had them, and keep what is new."""
+        result, past = inquiry.result, now.with_buffers(then.files)
+        earlier = CheckRun(
+            self._loader, self._vulndb, Options(inquiry.kinds, advises=False), now.budget
+        )
+        files = {then.renamed.get(each.site.file, each.site.file) for each in result.findings}
+        for path in {os.path.dirname(each) for each in files}:
+            with suppress(NotFound):
+                found = scan.package_at(past, past.find_file(os.path.join(path, "_.go")))
+                if found.names:
+                    _check_folder(earlier, past, Folder(path, found.names))
+        new = new_findings((now, result.findings), (past, earlier.result.findings), then.renamed)
+        result.preexisting, result.findings = len(result.findings) - len(new), new
 
     def _check_text(self, inquiry: CheckRun, project: Project, path: str, text: bytes) -> None:
-        session = self._loader.session(project, inquiry.budget)
-        _check_file(inquiry, session, Absence(session), session.open(path, text))
+        session, file = self._loader.session(project, inquiry.budget).for_file(path, text)
+        SessionCheck(inquiry, session).check(file)
 
     def _check_snippet(
         self, inquiry: CheckRun, project: Project, snippet: Snippet, folder: str, shown: str
     ) -> None:
-        session = self._loader.session(project, inquiry.budget)
+        start = self._loader.session(project, inquiry.budget)
         suffix = TEST_SUFFIX if shown.endswith(TEST_SUFFIX) else ".go"
         path = os.path.join(folder, _SNIPPET_FILE + suffix)
-        package = session.load(self._loader.locator.of_file(project, path)).name or "main"
-        draft = session.open(path, snippet.as_file(package, {}))
-        imports = _supplied_imports(inquiry, session, draft, snippet)
-        session = self._loader.session(project, inquiry.budget)
-        file = session.open(path, snippet.as_file(package, imports))
-        place = partial(snippet.placed, shown)
+        package = start.load(start.find_file(path)).name or "main"
+        draft = start.for_file(path, snippet.as_file(package, {}))
+        imports = _supplied_imports(inquiry, *draft, snippet)
+        session, file = start.for_file(path, snippet.as_file(package, imports))
         is_program = snippet.is_file and file.package.may_declare("main")
-        _check_file(inquiry, session, Absence(session), file, place, not is_program)
+        SessionCheck(inquiry, session).check(
+            file,
+            text=snippet.text,
+            place=partial(snippet.placed, shown),
+            partial=not is_program,
+            detached=True,
+        )
 
 
-def _check_file(
-    inquiry: CheckRun,
-    session: Session,
-    absence: Absence,
-    file: File,
-    place: Callable[[Site], Site] = lambda site: site,
-    partial: bool = False,
-) -> None:
+def _check_folder(inquiry: CheckRun, session: Session, folder: Folder) -> None:
+    """Use one session for each set of files that are built together, and then drop it."""
     findings = inquiry.result.findings
     first = len(findings)
-    FileCheck(inquiry, session, absence, file, place, partial).run()
-    advisor = Advisor(session, inquiry.hint_wait)
-    findings[first:] = [advised(advisor, file, each) for each in findings[first:]]
+    source = session.find_file(os.path.join(folder.path, folder.names[0]))
+    found = scan.GoFolder(source, folder.names)
+    for names in scan.file_groups(session, found, unbuilt=folder.named):
+        check: SessionCheck | None = None
+        path = found.file(names[0])
+        try:
+            for sibling, file in scan.open_group(session, found, names):
+                if check is None or check.session is not sibling:
+                    check = SessionCheck(inquiry, sibling)
+                path = file.path
+                check.check(file)
+        except Cancelled:
+            raise
+        except GodocentError as error:
+            if folder.named:
+                raise
+            inquiry.note(f"{path} was not checked: {error.cause}.")
+    findings[first:] = sorted(findings[first:], key=lambda each: each.site)
 
 
 def _supplied_imports(
@@ -214,5 +213,5 @@ def _supplied_imports(
         elif found:
             imports[found[0].path] = selected[0]._replace(text=name)
     if imports:
-        inquiry.note(f"These imports were assumed: {', '.join(imports)}.")
+        inquiry.note(f"These imports were assumed: {', '.join(imports)}.", skipped=False)
     return imports

@@ -21,9 +21,10 @@ from godocent.golang.types.packages import File, Package, Symbol, likely_names
 from godocent.project.loader import Session
 
 MAX_OUTAGES = 2
-# Where to look for a name that no version at hand has, as shares of the way through the earlier
-# ones. They are the same for every name, so that all the typos of a module cost five downloads.
-_SOUNDINGS = (0.5, 0.0, 0.75, 0.25, 1.0)
+KEPT_SESSIONS = 3
+# Where to look for a name that may be in any version, as shares of the way from the nearest to the
+# farthest. They are the same for every name, so that all the typos of a module cost five downloads.
+_SOUNDINGS = (0.5, 1.0, 0.25, 0.75, 0.0)
 _OUTAGES = (NetworkError, Timeout, Unavailable)
 
 
@@ -53,6 +54,7 @@ class Versions:
         self.module = origin.module
         self.own = origin.version
         self.on_disk = set(session.cached_versions(self.module))
+        self._sessions: dict[str, Session] = {}
         self.unread: dict[str, GodocentError] = {}
         self._wait = wait.disk_only() if self.module == STD else wait  # A Go release is too large.
         self._outages = 0
@@ -67,7 +69,9 @@ class Versions:
 
     def package(self, path: str, version: str) -> tuple[Session, Package]:
         """Load a package of another version, in a session of its own. It may have no files."""
-        session = self.session.fresh(self._wait)
+        session = self._sessions.pop(version, None) or self.session.fresh()
+        session.resume(self._wait)
+        self._sessions = dict([*self._sessions.items(), (version, session)][-KEPT_SESSIONS:])
         folder = path if self.module == STD else paths.folder_in(self.module, path) or ""
         module = session.find_module(self.module, version)
         self.on_disk.add(version)
@@ -153,19 +157,21 @@ class Bisection:
     def later_with(self) -> str | None:
         """Return some later version that has the name: one at hand, else the latest."""
         later = self.versions.all[self.versions.all.index(self.versions.own) + 1 :]
-        if found := self._having([each for each in later if self.is_at_hand(each)]):
+        if found := self._having(self._at_hand(later)):
             return found
-        latest = self.first_readable(later[::-1])
+        latest = self.first_readable(later[: -MAX_OUTAGES - 2 : -1])
         return latest if latest and self[latest].exists else None
 
-    def earlier_with(self) -> str | None:
+    def earlier_with(self, *, download: bool = True) -> str | None:
         """Return some earlier version that has the name. A short-lived name may be missed."""
-        earlier = self.versions.all[: self.versions.all.index(self.versions.own)]
-        if found := self._having([each for each in earlier[::-1] if self.is_at_hand(each)]):
-            return found
-        if len(earlier) <= len(_SOUNDINGS):
-            return self._having(earlier[::-1])
-        return self._having([earlier[round(share * (len(earlier) - 1))] for share in _SOUNDINGS])
+        earlier = self.versions.all[: self.versions.all.index(self.versions.own)][::-1]
+        found = self._having(self._at_hand(earlier))
+        return found or (self._having(_soundings(earlier)) if download else None)
+
+    def _at_hand(self, versions: list[str]) -> list[str]:
+        """A disk may hold a hundred versions, which are too many to read for a typo."""
+        unread = [v for v in versions if v not in self._states and v in self.versions.on_disk]
+        return [*(each for each in versions if each in self._states), *_soundings(unread)]
 
     def steps(self, low: str, high: str, aspect: Callable[[State], object]) -> Iterator[Step]:
         """Yield where an aspect changes between two versions that were read, oldest first."""
@@ -189,6 +195,12 @@ class Bisection:
 
     def _having(self, candidates: list[str]) -> str | None:
         return next((v for v in candidates if self._is_readable(v) and self[v].exists), None)
+
+
+def _soundings(versions: list[str]) -> list[str]:
+    if len(versions) <= len(_SOUNDINGS):
+        return versions
+    return [versions[round(share * (len(versions) - 1))] for share in _SOUNDINGS]
 
 
 def state_in(session: Session, package: Package, name: str) -> State:

@@ -29,11 +29,11 @@ def find(session: Session, package: Package, name: str) -> Found | None:
     if exact or all(map(is_exported, name.split("."))):
         return exact
     folded = (each for each in _names(package, name) if each.lower() == name.lower())
-    return next(filter(None, (_here(package, each) for each in sorted(folded))), None)
+    return next(filter(None, (here(package, each) for each in sorted(folded))), None)
 
 
 def find_exactly(session: Session, package: Package, name: str) -> Found | None:
-    return _here(package, name) or on_other_platforms(session, package, name)
+    return here(package, name) or on_other_platforms(session, package, name)
 
 
 def on_other_platforms(session: Session, package: Package, name: str) -> Found | None:
@@ -48,7 +48,7 @@ def on_other_platforms(session: Session, package: Package, name: str) -> Found |
         ):
             continue
         context = file_context(*file, session.context)
-        found = _here(session.load(package.source, context), name) if context else None
+        found = here(session.load(package.source, context), name) if context else None
         if found:
             hits.append((found, file))
     if not hits:
@@ -69,7 +69,7 @@ def suggestions(package: Package, name: str) -> list[str]:
         near = [f"{owner}.{each}" for each in nearest(last, members)]
     else:
         near = nearest(name, (each for each in names if ("." in each) == bool(owner)))
-    real = (each for each in dict.fromkeys([*same[:2], *near]) if _here(package, each))
+    real = (each for each in dict.fromkeys([*same[:2], *near]) if here(package, each))
     return list(real)[:MAX_SUGGESTIONS]
 
 
@@ -96,7 +96,7 @@ def shows_private(package: Package) -> bool:
     return package.origin.main or package.path == "builtin"
 
 
-def _here(package: Package, name: str) -> Found | None:
+def here(package: Package, name: str) -> Found | None:
     first, *path = name.split(".")
     if not shows_private(package) and not is_exported(first):
         return None

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
 from godocent.base.budget import Budget
+from godocent.base.errors import GodocentError
 from godocent.base.model.history import Event, History
-from godocent.base.model.origin import STD, Origin
+from godocent.base.model.origin import STD, ModuleSource, Origin, PackageSource
 from godocent.features.docs import lookup
 from godocent.features.docs.bisection import Bisection, State, Step, Versions, state_in
 from godocent.features.docs.history import std_dates
-from godocent.golang.modules import releases, semver
+from godocent.golang.modules import paths, releases, semver
 from godocent.golang.types.packages import Package
 from godocent.project.loader import Session
 
@@ -20,6 +23,12 @@ HINT_WAIT_SECONDS = 3.0
 _NAMED_VERSIONS = 5
 _ABSENT = State(False)
 _exists = attrgetter("exists")
+
+
+class OtherVersion(NamedTuple):
+    label: str  # A version or, for another major version, "module@version".
+    session: Session
+    package: Package
 
 
 class HintWait:
@@ -46,6 +55,7 @@ class Timeline:
         self._session = session
         self._wait = wait
         self._versions: dict[Origin, Versions] = {}
+        self._majors: dict[Origin, tuple[Session, ModuleSource] | None] = {}
         self._searches: dict[tuple[Origin, str, str], Bisection] = {}
 
     def first_with(self, origin: Origin, path: str, name: str = "") -> Step | None:
@@ -59,16 +69,52 @@ class Timeline:
             return None
         return next(search.steps(search.versions.own, later, _exists))
 
-    def last_with(self, origin: Origin, path: str, name: str = "") -> Step | None:
-        """For a name that `origin` lacks: `before` is the last earlier version known to have it."""
+    def last_with(self, origin: Origin, path: str, name: str = "") -> OtherVersion | None:
+        """For a name that `origin` lacks: the last earlier version that is known to have it."""
         search = None if origin.module == STD else self._search(origin, path, name)
-        if search is None or (earlier := search.earlier_with()) is None:
+        if search is None:
             return None
-        return [*search.steps(earlier, search.versions.own, _exists)][-1]
+        earlier = search.earlier_with(download=False)
+        if not earlier and (major := self._in_previous_major(origin, path, name)):
+            return major
+        if not (earlier := earlier or search.earlier_with()):
+            return None
+        step = [*search.steps(earlier, search.versions.own, _exists)][-1]
+        return self.package_at(origin, path, step.before)
 
-    def package_at(self, origin: Origin, path: str, version: str) -> tuple[Session, Package]:
-        """Load a package of a version that a step names."""
-        return self._versions[origin].package(path, version)
+    def package_at(self, origin: Origin, path: str, version: str) -> OtherVersion | None:
+        """Load a package of a version that a step names, if it can be had."""
+        with suppress(GodocentError):
+            if versions := self._versions.get(origin):
+                return OtherVersion(version, *versions.package(path, version))
+        return None
+
+    def _in_previous_major(self, origin: Origin, path: str, name: str) -> OtherVersion | None:
+        if origin not in self._majors:
+            self._majors[origin] = self._previous_major(origin.module)
+        if (previous := self._majors[origin]) is None:
+            return None
+        session, module = previous
+        old, folder = module.origin, paths.folder_in(origin.module, path) or ""
+        with suppress(GodocentError):
+            package = session.load(PackageSource(paths.join(old.module, folder), module, folder))
+            if lookup.find_exactly(session, package, name) if name else package.files:
+                return OtherVersion(f"{old.module}@{old.version}", session, package)
+        return None
+
+    def _previous_major(self, module: str) -> tuple[Session, ModuleSource] | None:
+        base, major = paths.split_major(module)
+        if not major or major < 2:
+            return None
+        is_numbered = major > 2 or base.startswith("gopkg.in/")
+        old = paths.with_major(module, major - 1) if is_numbered else base
+        session = self._session.fresh(self._wait.budget)
+        with suppress(GodocentError):
+            return session, session.find_module(old, session.latest(old))
+        with suppress(GodocentError):
+            if version := semver.preferred(session.cached_versions(old)):
+                return session, session.find_module(old, version, session.budget.disk_only())
+        return None
 
     def _search(self, origin: Origin, path: str, name: str) -> Bisection | None:
         if not has_history(origin):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from godocent.base.model.declarations import (
@@ -48,7 +49,8 @@ def read_piece(source: bytes, line: int = 0) -> SpanDecls:
     for start, end in pairwise([*declaration_starts(source), len(source)]):
         fragment = _salvage(source[start:end], line)
         sound = sound and not _hides_declarations(fragment.root)
-        groups += _groups(fragment)
+        is_guess = not source.startswith(fragment.source, start)
+        groups += (_damaged(each) if is_guess else each for each in _groups(fragment))
         line += source.count(b"\n", start, end)
     return SpanDecls(tuple(groups), sound)
 
@@ -116,7 +118,22 @@ def _groups(fragment: Fragment) -> Iterator[Group]:
         if node.type in (*FUNCTIONS, "type_declaration", "const_declaration", "var_declaration"):
             group = read_group(fragment, node, doc, comment)
             if group.decls:
-                yield group
+                yield _damaged(group) if _is_half_typed(node) else group
+
+
+def _is_half_typed(declaration: Node) -> bool:
+    if declaration.type not in FUNCTIONS:
+        return declaration.has_error and _has_error_node(declaration)
+    parts = map(declaration.child_by_field_name, ("receiver", "parameters", "result"))
+    return any(
+        each.has_error or len({bool(names_of(one)) for one in operands(each)}) > 1
+        for each in parts
+        if each and (each.has_error or each.type == "parameter_list")
+    ) or any(each.is_error for each in declaration.children)
+
+
+def _damaged(group: Group) -> Group:
+    return replace(group, decls=tuple(replace(each, damaged=True) for each in group.decls))
 
 
 def _function(fragment: Fragment, node: Node, doc: str) -> Iterator[Decl]:

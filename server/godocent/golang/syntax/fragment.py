@@ -66,6 +66,9 @@ class Fragment:
         found.reverse()
         return found
 
+    def raw(self, node: Node) -> bytes:
+        return self.source[node.start_byte : node.end_byte]
+
     def text(self, node: Node) -> str:
         return decode(self.source[node.start_byte : node.end_byte])
 

@@ -29,6 +29,8 @@ NUMBERS = REALS | COMPLEXES
 ORDERED = REALS | STRINGS
 CONSTANT_FAMILIES = (NUMBERS, STRINGS, BOOLEANS)
 
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+
 _SYNONYMS = {"byte": "uint8", "rune": "int32"}
 
 

@@ -19,8 +19,10 @@ from godocent.golang.types.bound import (
     is_untyped,
 )
 from godocent.golang.types.expressions import Checker, type_of
-from godocent.golang.types.generics import instantiate
+from godocent.golang.types.generics import instantiate, parameter_types
 from godocent.golang.types.packages import Predeclared
+
+__all__ = ["enclosing_function", "expected_type", "parameter_types"]
 
 _CONDITIONS = ("if_statement", "for_clause")
 
@@ -64,16 +66,6 @@ def expected_type(checker: Checker, node: Node) -> MaybeType:
         ):
             return BOOL
     return None
-
-
-def parameter_types(signature: Signature, count: int, spread: bool = False) -> list[MaybeType]:
-    """Return the type that each of a call's arguments is given as; fewer if there are too many."""
-    types = [each.type for each in signature.params]
-    if not signature.variadic:
-        return types
-    if spread:
-        return [*types[:-1], Slice(types[-1])]
-    return types[:-1] + types[-1:] * (count - len(types) + 1)
 
 
 def enclosing_function(checker: Checker, node: Node) -> tuple[Node, Signature] | None:

@@ -6,6 +6,7 @@ alike: what a name was declared as decides.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from tree_sitter import Node
 
 from godocent.base.model.declarations import is_exported
 from godocent.golang.syntax.fragment import Fragment
+from godocent.golang.syntax.literals import Value
 from godocent.golang.syntax.parser import operands
 from godocent.golang.types import operations
+from godocent.golang.types.basics import COMPARISONS
 from godocent.golang.types.binding import bind, bind_signature, core, declared_type
 from godocent.golang.types.bound import (
     BOOL,
@@ -39,6 +42,7 @@ from godocent.golang.types.generics import instantiate, signature_of
 from godocent.golang.types.locals import Locals, LocalScope
 from godocent.golang.types.members import find_member, struct_fields
 from godocent.golang.types.packages import (
+    PREDECLARED_FUNCTIONS,
     PREDECLARED_TYPES,
     Entity,
     PackageName,
@@ -49,8 +53,7 @@ from godocent.golang.types.packages import (
 
 NAMES = ("identifier", "type_identifier", "package_identifier", "true", "false", "nil", "iota")
 SELECTORS = {"selector_expression": ("operand", "field"), "qualified_type": ("package", "name")}
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_UNTYPED = {
+UNTYPED_LITERALS = {
     "int_literal": "int",
     "float_literal": "float64",
     "imaginary_literal": "complex128",
@@ -59,6 +62,7 @@ _UNTYPED = {
     "raw_string_literal": "string",
 }
 _PREDECLARED_VALUES = {"true": "bool", "false": "bool", "iota": "int", "nil": "nil"}
+_WRAPPERS = ("parenthesized_expression", "parenthesized_type", "variadic_argument", "type_elem")
 
 
 class Operand(NamedTuple):
@@ -68,6 +72,24 @@ class Operand(NamedTuple):
 
 
 UNKNOWN = Operand()
+INVALID = Operand()  # Its fault has been told, so what follows from it is no news.
+_LITERALS = {kind: Operand(Basic(name, untyped=True)) for kind, name in UNTYPED_LITERALS.items()}
+
+
+def builtin_name(entity: Entity | None) -> str:
+    """Return "len" or "unsafe.Sizeof" for a function that has no signature, else nothing."""
+    if isinstance(entity, Predeclared):
+        return entity.name if entity.name in PREDECLARED_FUNCTIONS else ""
+    if isinstance(entity, Symbol) and entity.package.path == "unsafe":
+        return entity.full_name if entity.decl.kind == "func" else ""
+    return ""
+
+
+def unwrapped(node: Node) -> Node:
+    """Return an expression without the parentheses around it."""
+    while node.type in _WRAPPERS and len(inner := operands(node)) == 1:
+        node = inner[0]
+    return node
 
 
 def type_of(symbol: Symbol) -> MaybeType:
@@ -113,13 +135,20 @@ def _initial_type(symbol: Symbol) -> MaybeType:
 
 
 class Checker:
-    """Evaluates the nodes of one fragment, whose free names are looked up in `outer`."""
+    """Evaluates the nodes of one fragment, whose free names are looked up in `outer`.
 
-    def __init__(self, fragment: Fragment, outer: Scope) -> None:
+    A symbol that `doubts` holds for is still named, but has no type.
+    """
+
+    def __init__(
+        self, fragment: Fragment, outer: Scope, doubts: Callable[[Symbol], bool] | None = None
+    ) -> None:
         self.fragment = fragment
         self.outer = outer
         self.viewer = outer.file.package.path
         self.locals = Locals(self)
+        self.values: dict[int, Value | None] = {}  # For `constants.value_of`.
+        self._doubts = doubts
         self._operands: dict[int, Operand] = {}
 
     def scope_at(self, node: Node) -> LocalScope:
@@ -133,13 +162,31 @@ class Checker:
             operand = self._operands[node.id] = self._evaluate(node)
         return operand
 
+    def invalidate(self, node: Node) -> None:
+        self._operands[node.id] = INVALID
+
+    def is_invalid(self, node: Node) -> bool:
+        return self._operands.get(node.id) is INVALID
+
+    def callee(self, call: Node) -> Operand:
+        """Return the function of a call, with the type arguments that are written out."""
+        function = call.child_by_field_name("function")
+        explicit = call.child_by_field_name("type_arguments")
+        if explicit is None:
+            return self.evaluate(function)
+        if explicit.id not in self._operands:
+            self._operands[explicit.id] = self._indexed(function, [*operands(explicit)])
+        return self._operands[explicit.id]
+
     def type_of(self, node: Node | None) -> MaybeType:
         return self.evaluate(node).type
 
     def variable_type(self, value: Node) -> MaybeType:
         """Return the type of a variable that is declared with nothing but this value."""
         found = default_type(self.type_of(value))
-        return instantiate(found, (), False) if isinstance(found, Signature) else found
+        if isinstance(found, Signature):
+            return instantiate(found, (), False)
+        return None if isinstance(found, Tuple) else found
 
     def written_type(self, node: Node | None) -> MaybeType:
         return bind(self.fragment.type_expr(node), self.scope_at(node)) if node else None
@@ -151,24 +198,23 @@ class Checker:
             return found.types[index] if index < len(found.types) else None
         if index == 0:
             return found
-        while node.type == "parenthesized_expression" and operands(node):
-            node = operands(node)[0]
         comma_ok = ("type_assertion_expression", "index_expression", "unary_expression")
-        return BOOL if index == 1 and node.type in comma_ok else None
+        return BOOL if index == 1 and unwrapped(node).type in comma_ok else None
 
     def range_types(self, ranged: Node) -> tuple[MaybeType, MaybeType]:
         return operations.range_types(self.type_of(ranged))
 
     def literal_type(self, body: Node) -> MaybeType:
         """Return the type of a `{…}` literal value, also where it is left out."""
-        parent = body.parent
+        parent = self.fragment.parent(body)
         if parent is None:
             return None
         if parent.type == "composite_literal":
             return self.type_of(parent)
-        holder, is_key = parent.parent, False
+        holder, is_key = self.fragment.parent(parent), False
         if holder and holder.type == "keyed_element":
-            is_key, holder = holder.child_by_field_name("key") == parent, holder.parent
+            is_key = holder.child_by_field_name("key") == parent
+            holder = self.fragment.parent(holder)
         outer = core(self.literal_type(holder)) if holder else None
         if not isinstance(outer, Slice | Array | Map):
             return None
@@ -190,14 +236,13 @@ class Checker:
             return self._named(self.scope_at(node).lookup(self.fragment.text(node)))
         if kind in SELECTORS:
             return self._selected(*map(field, SELECTORS[kind]))
-        if kind in _UNTYPED:
-            return Operand(Basic(_UNTYPED[kind], untyped=True))
+        if kind in _LITERALS:
+            return _LITERALS[kind]
+        if kind in _WRAPPERS:
+            return self.evaluate(next(iter(operands(node)), None))
         match kind:
             case "call_expression":
-                callee = self.evaluate(field("function"))
-                if explicit := operands(field("type_arguments")):
-                    callee = self._indexed(field("function"), [*explicit])
-                return self._called(callee, operands(field("arguments")))
+                return self._called(self.callee(node), operands(field("arguments")))
             case "type_conversion_expression":
                 return self._converted(field("type"), field("operand"))
             case "index_expression":
@@ -208,8 +253,10 @@ class Checker:
                 return self._indexed(field("type"), [*operands(node)[1:]])
             case "slice_expression":
                 return Operand(operations.sliced(self.type_of(field("operand"))))
-            case "composite_literal" | "type_assertion_expression":
-                return Operand(self.written_type(field("type")))
+            case "composite_literal":
+                return Operand(self._composite(field("type"), field("body")))
+            case "type_assertion_expression":
+                return Operand(self._denoted(field("type")))
             case "func_literal":
                 return Operand(bind_signature(self.fragment.signature(node), self.scope_at(node)))
             case "unary_expression":
@@ -218,18 +265,12 @@ class Checker:
                 return self._unary("*", self.evaluate(next(iter(operands(node)), None)))
             case "binary_expression":
                 return Operand(self._binary(node))
-            case (
-                "parenthesized_expression"
-                | "parenthesized_type"
-                | "variadic_argument"
-                | "type_elem"
-            ):
-                return self.evaluate(next(iter(operands(node)), None))
         return Operand(self.written_type(node), True) if kind.endswith("_type") else UNKNOWN
 
     def _named(self, entity: Entity | None) -> Operand:
         if isinstance(entity, Symbol):
-            return Operand(type_of(entity), entity.decl.kind in ("type", "typeparam"), entity)
+            found = None if self._doubts and self._doubts(entity) else type_of(entity)
+            return Operand(found, entity.decl.kind in ("type", "typeparam"), entity)
         if isinstance(entity, Predeclared):
             if entity.name in PREDECLARED_TYPES:
                 return Operand(Lazy(partial(declared_type, entity, self.outer)), True, entity)
@@ -247,26 +288,54 @@ class Checker:
         member = find_member(left.type, name, self.viewer)
         if member is None:
             return UNKNOWN
-        found = type_of(member)
+        found = self._named(member).type
         if left.is_type and isinstance(found, Signature):  # A method expression.
             params = (Variable("", left.type), *found.params)
-            found = Signature(params, found.results, found.variadic)
+            found = None if found.generic else Signature(params, found.results, found.variadic)
         return Operand(found, False, member)
+
+    def _denoted(self, written: Node | None) -> MaybeType:
+        operand = self.evaluate(written)
+        return operand.type if operand.is_type else None
+
+    def _composite(self, written: Node | None, body: Node | None) -> MaybeType:
+        found = self._denoted(written)
+        if isinstance(found, Array) and found.length == "..." and body:
+            length = self._implied_length(body)
+            return found if length is None else Array(found.elem, str(length), found.scope)
+        return found
+
+    def _implied_length(self, body: Node) -> int | None:
+        from godocent.golang.types.constants import value_of  # It builds on this module.
+
+        elements = operands(body)
+        if body.has_error or (not elements and body.end_byte - body.start_byte > 2):
+            return None  # The elements of a long table are left out.
+        length = index = 0
+        for element in elements:
+            if key := element.child_by_field_name("key"):
+                value = value_of(self, next(iter(operands(key)), None))
+                if value is None or isinstance(value, bytes):
+                    return None
+                index = int(value)
+            index += 1
+            length = max(length, index)
+        return length
 
     def _converted(self, target: Node | None, value: Node | None) -> Operand:
         if target and target.type == "pointer_type":  # Really *f[T](x).
             return self._unary("*", self._converted(next(iter(operands(target)), None), value))
+        if target and target.type == "channel_type" and target.children[0].type == "<-":
+            return UNKNOWN  # Really <-(chan T(x)).
         return self._called(self.evaluate(target), [value] if value else [])
 
     def _called(self, callee: Operand, arguments: list[Node]) -> Operand:
         if callee.is_type:
             return Operand(callee.type)
         args: list[MaybeType] = [Lazy(partial(self.type_of, each)) for each in arguments]
-        entity = callee.entity
-        if isinstance(entity, Predeclared):
-            return Operand(operations.builtin_result(entity.name, args))
-        if isinstance(entity, Symbol) and entity.full_name in operations.GENERIC_UNSAFE:
-            return Operand(operations.builtin_result(entity.full_name, args))
+        name = builtin_name(callee.entity)
+        if name in PREDECLARED_FUNCTIONS or name in operations.GENERIC_UNSAFE:
+            return Operand(operations.builtin_result(name, args))
         signature = core(callee.type)
         if not isinstance(signature, Signature):
             return UNKNOWN
@@ -280,13 +349,16 @@ class Checker:
         base = self.evaluate(base_node)
         args = [Lazy(partial(self.type_of, index)) for index in indexes]
         if base.is_type:
-            return Operand(declared_type(base.entity, self.outer, args), True, base.entity)
+            found = base.type and declared_type(base.entity, self.outer, args)
+            return Operand(found, True, base.entity)
         found = actual(base.type)
         if isinstance(found, Signature) and found.generic:
-            return Operand(signature_of(found.generic, args), False, base.entity)
+            return Operand(signature_of(found.generic, [*found.given, *args]), False, base.entity)
         return Operand(operations.element(found))
 
     def _unary(self, operator: str, operand: Operand) -> Operand:
+        if operand.type is None and not operand.is_type:
+            return UNKNOWN
         if operator == "&" or (operator == "*" and operand.is_type):
             return Operand(Pointer(operand.type), operand.is_type)
         if operator not in ("*", "<-"):
@@ -296,16 +368,27 @@ class Checker:
         return Operand(shape.elem) if wanted and isinstance(shape, Pointer | Chan) else UNKNOWN
 
     def _binary(self, node: Node) -> MaybeType:
-        # Long chains lean left; walk them without recursion.
-        parts: list[MaybeType] = []
-        left: Node | None = node
-        while left and left.type == "binary_expression":
-            operator = left.child_by_field_name("operator")
-            if operator is None or operator.type in _COMPARISONS:
-                return common_type([UNTYPED_BOOL, *parts[::-1]])
-            if operator.type in ("<<", ">>"):
-                shifted = self.type_of(left.child_by_field_name("left"))
-                return common_type([operations.shifted(shifted), *parts[::-1]])
-            parts.append(Lazy(partial(self.type_of, left.child_by_field_name("right"))))
-            left = left.child_by_field_name("left")
-        return common_type([self.type_of(left), *parts[::-1]])
+        # Long chains lean left; work them out from there, without recursion.
+        chain = [node]
+        while _operator(chain[-1]) not in COMPARISONS:
+            left = chain[-1].child_by_field_name("left")
+            if left is None or left.type != "binary_expression" or left.id in self._operands:
+                break
+            chain.append(left)
+        for inner in chain[:0:-1]:
+            self._operands[inner.id] = Operand(self._operated(inner))
+        return self._operated(node)
+
+    def _operated(self, node: Node) -> MaybeType:
+        operator, field = _operator(node), node.child_by_field_name
+        if operator in COMPARISONS:
+            return UNTYPED_BOOL
+        left = self.type_of(field("left"))
+        if operator in ("<<", ">>"):
+            return operations.shifted(left)
+        return common_type([left, Lazy(partial(self.type_of, field("right")))])
+
+
+def _operator(binary: Node) -> str:
+    sign = binary.child_by_field_name("operator")
+    return sign.type if sign else ""

@@ -1,45 +1,40 @@
-"""Function signatures, and the type arguments that a call of a generic one implies."""
+"""Function signatures, and the type arguments that a use of a generic one implies."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 from godocent.base.model.declarations import FuncOf
-from godocent.golang.types.binding import (
-    ParamScope,
-    bind,
-    bind_signature,
-    core,
-    same_declaration,
-    type_terms,
-    underlying,
-    with_type_params,
-)
+from godocent.golang.types import basics
+from godocent.golang.types.answers import NO, UNKNOWN
+from godocent.golang.types.binding import ParamScope, bind, bind_signature, core, with_type_params
 from godocent.golang.types.bound import (
-    Array,
-    Chan,
-    Interface,
+    Basic,
     Lazy,
-    Map,
     MaybeType,
     Named,
-    Pointer,
     Signature,
     Slice,
-    Struct,
-    Type,
     TypeParam,
     actual,
     common_type,
     default_type,
-    is_untyped,
 )
-from godocent.golang.types.members import all_members, find_member
 from godocent.golang.types.packages import Symbol
+from godocent.golang.types.type_sets import type_set
+from godocent.golang.types.unification import Unifier, Unsolved
 
-MAX_DEPTH = 8
-_Container = Pointer | Slice | Array | Chan
+MAX_DEPTH = 8  # Rounds in which one constraint's solution may serve another.
+
+
+class Opened(NamedTuple):
+    """A generic function whose type arguments are being inferred."""
+
+    function: Symbol
+    args: list[MaybeType]  # Those that were written out, and then an `Unsolved` for each other.
+    signature: Signature
 
 
 def signature_of(function: Symbol, given: Sequence[MaybeType] = ()) -> Signature | None:
@@ -53,134 +48,128 @@ def signature_of(function: Symbol, given: Sequence[MaybeType] = ()) -> Signature
     return signature
 
 
+def parameter_types(signature: Signature, count: int, spread: bool = False) -> list[MaybeType]:
+    """Return the type that each of a call's arguments is given as; fewer if there are too many."""
+    types = [each.type for each in signature.params]
+    if not signature.variadic:
+        return types
+    if spread:
+        return [*types[:-1], Slice(types[-1])]
+    return types[:-1] + types[-1:] * (count - len(types) + 1)
+
+
 def instantiate(signature: Signature, args: Sequence[MaybeType], spread: bool) -> Signature:
     """Apply a generic function to arguments. Inference runs only if its outcome is needed."""
-    if signature.generic is None:
+    function = signature.generic
+    if function is None:
         return signature
-    inference = _Inference(signature.generic, signature.given, args, spread)
-    written = signature.generic.decl.type
-    assert isinstance(written, FuncOf)
-    return bind_signature(written, inference.result_scope)
+
+    @cache
+    def solve() -> list[MaybeType]:
+        inference = Inference()
+        wanted = parameter_types(inference.open(signature), len(args), spread)
+        inference.solve(zip(wanted, map(inference.opened_value, args), strict=False))
+        return inference.functions[0].args
+
+    def solved(index: int) -> MaybeType:
+        return solve()[index]
+
+    rest = range(len(signature.given), len(function.decl.type_params))
+    found = signature_of(function, [*signature.given, *(Lazy(partial(solved, i)) for i in rest)])
+    return found or signature
 
 
-class _Inference:
-    def __init__(
-        self, function: Symbol, given: Sequence[MaybeType], args: Sequence[MaybeType], spread: bool
-    ) -> None:
-        self.function = function
-        self.args = args
-        self.spread = spread
-        self.params = function.decl.type_params
-        self.pattern_scope = with_type_params(function.scope, self.params, ())
-        assert isinstance(self.pattern_scope, ParamScope)
-        self.unknowns = {id(each): name for name, each in self.pattern_scope.types.items()}
-        self.found: dict[str, MaybeType] = {
-            param.name: arg for param, arg in zip(self.params, given, strict=False)
-        }
-        self.fixed = set(self.found)
-        self.result_scope = ParamScope(
-            function.scope, {p.name: Lazy(partial(self._solved, p.name)) for p in self.params}
-        )
+class Inference:
+    """Open each generic function of one call or assignment, then solve once."""
 
-    def _solved(self, name: str) -> MaybeType:
-        if name in self.fixed or name in self._solution:
-            return self.found[name]
-        # In [T any, P *T], nothing but its constraint says what P is.
-        constraint = next(param.type for param in self.params if param.name == name)
-        terms = list(type_terms(bind(constraint, self.result_scope)))
-        return terms[0].type if len(terms) == 1 and not terms[0].tilde else None
+    def __init__(self) -> None:
+        self.functions: list[Opened] = []
+        self.clash: int | None = None  # The first pair that no type arguments can make fit.
+        self.is_certain = True  # False if an unknown type might have told more.
+        self._unifier = Unifier()
+        self._params: list[Unsolved] = []
 
-    @cached_property
-    def _solution(self) -> dict[str, MaybeType]:
-        constants: dict[str, list[MaybeType]] = {}
-        for pattern, arg in self._pairs():
-            name = self.unknowns.get(id(actual(pattern)))
-            if actual(arg) is not None and not is_untyped(arg):
-                self._unify(pattern, arg, 0)
-            elif name:
-                constants.setdefault(name, []).append(arg)
+    def open(self, signature: Signature) -> Signature:
+        """Return the signature in terms of type arguments that `solve` fills in."""
+        function = signature.generic
+        if function is None or not isinstance(function.decl.type, FuncOf):
+            return signature
+        declared = function.decl.type_params
+        open_ones = declared[len(signature.given) :]
+        params = [Unsolved(each.name, self._unifier) for each in open_ones]
+        args: list[MaybeType] = [*signature.given, *params]
+        scope = ParamScope(function.scope, {p.name: a for p, a in zip(declared, args, strict=True)})
+        for param, each in zip(params, open_ones, strict=True):
+            param.constraint = bind(each.type, scope)
+        self._params += params
+        self.functions.append(Opened(function, args, bind_signature(function.decl.type, scope)))
+        return self.functions[-1].signature
+
+    def opened_value(self, of: MaybeType) -> MaybeType:
+        found = actual(of)
+        return self.open(found) if isinstance(found, Signature) else found
+
+    def solve(self, pairs: Iterable[tuple[MaybeType, MaybeType]]) -> None:
+        """Each pair is the type of a place and that of the value which it is given."""
+        constants: list[tuple[int, MaybeType, Basic]] = []
+        for index, (wanted, value) in enumerate(list(pairs)):
+            given = actual(value)
+            if isinstance(given, Basic) and given.untyped:
+                constants += [(index, wanted, given)] * (given.name != "nil")
+                continue
+            answer = self._unifier.as_assignment(wanted, given)
+            self.is_certain &= answer is not UNKNOWN
+            if answer is NO and self.clash is None:
+                self.clash = index
         self._apply_constraints()
-        for name, operands in constants.items():
-            if name not in self.found and (fallback := default_type(common_type(operands))):
-                self.found[name] = fallback
-        return self.found
-
-    def _pairs(self) -> list[tuple[MaybeType, MaybeType]]:
-        written = self.function.decl.type
-        assert isinstance(written, FuncOf)
-        patterns = [bind(param.type, self.pattern_scope) for param in written.params]
-        if written.variadic and self.spread:
-            patterns[-1] = Slice(patterns[-1])
-        elif written.variadic:
-            patterns += patterns[-1:] * (len(self.args) - len(patterns))
-        return list(zip(patterns, self.args, strict=False))
+        if self.is_certain:
+            self._apply_defaults(constants)
+        for param in self._params:
+            if param.is_doubtful and not isinstance(actual(param), Named | Basic | TypeParam):
+                param.solution = None
 
     def _apply_constraints(self) -> None:
-        applied: set[str] = set()
-        while pending := [p for p in self.params if p.name in self.found and p.name not in applied]:
-            if len(self.found) == len(self.params):
+        for _ in range(MAX_DEPTH):
+            before = self._unsolved()
+            if not before:
                 return
-            for param in pending:
-                applied.add(param.name)
-                constraint, arg = bind(param.type, self.pattern_scope), self.found[param.name]
-                terms = list(type_terms(constraint))
-                if len(terms) == 1:
-                    self._unify(terms[0].type, core(arg) if terms[0].tilde else arg, 0)
-                self._unify_methods(constraint, arg, 0)
+            for param in self._params:
+                self._apply_constraint(param)
+            if self._unsolved() == before:
+                return
+        self.is_certain = False
 
-    def _unify(self, pattern_type: MaybeType, arg_type: MaybeType, depth: int) -> None:
-        pattern, arg = actual(pattern_type), actual(arg_type)
-        if pattern is None or arg is None or depth > MAX_DEPTH:
-            return
-        if name := self.unknowns.get(id(pattern)):
-            self._record(name, arg)
-            return
-        depth += 1
-        if isinstance(pattern, Named):
-            if not pattern.args:
-                return
-            if isinstance(arg, Named) and same_declaration(pattern.symbol, arg.symbol):
-                for inner, given in zip(pattern.args, arg.args, strict=False):
-                    self._unify(inner, given, depth)
-                return
-            pattern = underlying(pattern)
-        if isinstance(pattern, Interface):
-            self._unify_methods(pattern, arg, depth)
+    def _apply_constraint(self, param: Unsolved) -> None:
+        """A constraint that is not met is left for the check of the finished arguments."""
+        allowed, solution = type_set(param.constraint), actual(param)
+        terms = allowed.terms if allowed else None
+        answers = [UNKNOWN] * (allowed is None)
+        if solution is None:
+            if terms and len(terms) == 1 and not terms[0].tilde:  # As P in [T any, P *T].
+                answers.append(self._unifier.loosely(param, terms[0].type))
         else:
-            for inner, given in _parts(pattern, core(arg)):
-                self._unify(inner, given, depth)
+            if terms:
+                first = terms[0].type
+                shape = first if len(terms) == 1 else core(TypeParam("", 0, param.constraint))
+                if shape is not None:
+                    answers.append(self._unifier.loosely(solution, shape))
+            answers.append(self._unifier.methods(param.constraint, solution))
+        self.is_certain &= UNKNOWN not in answers
 
-    def _unify_methods(self, interface: MaybeType, arg: MaybeType, depth: int) -> None:
-        if not isinstance(underlying(interface), Interface):
-            return
-        for wanted, _, _ in all_members(interface, None).found:
-            if len(self.found) == len(self.params):
-                return
-            method = find_member(arg, wanted.decl.name, wanted.package.path)
-            if method and method.decl.kind == "method":
-                self._unify(signature_of(wanted), signature_of(method), depth + 1)
+    def _apply_defaults(self, constants: list[tuple[int, MaybeType, Basic]]) -> None:
+        kinds: dict[Unsolved, list[MaybeType]] = {}
+        for index, wanted, given in constants:
+            param = self._unifier.own(wanted)
+            if param and param.solution is None:
+                others = kinds.setdefault(param, [])
+                if others and not basics.same_family(
+                    basics.basic_name(actual(others[0])), given.name
+                ):
+                    self.clash = index if self.clash is None else self.clash
+                else:
+                    others.append(given)
+        for param, operands in kinds.items():
+            param.solution = default_type(common_type(operands))
 
-    def _record(self, name: str, arg: Type) -> None:
-        earlier = actual(self.found.get(name))
-        # Of a named type and a type literal that fit each other, Go infers the named one.
-        refines = isinstance(arg, Named) and not isinstance(earlier, Named | TypeParam | Interface)
-        if name not in self.fixed and (earlier is None or refines):
-            self.found[name] = arg
-
-
-def _parts(pattern: Type | None, arg: Type | None) -> list[tuple[MaybeType, MaybeType]]:
-    """Pair up the components of two types of the same shape."""
-    if type(pattern) is not type(arg):
-        return []
-    if isinstance(pattern, _Container) and isinstance(arg, _Container):
-        return [(pattern.elem, arg.elem)]
-    match pattern, arg:
-        case Map(), Map():
-            return [(pattern.key, arg.key), (pattern.elem, arg.elem)]
-        case Signature(), Signature() if arg.generic is None:
-            pairs = zip(pattern.params + pattern.results, arg.params + arg.results, strict=False)
-            return [(one.type, other.type) for one, other in pairs]
-        case Struct(), Struct():
-            fields = zip(pattern.fields, arg.fields, strict=False)
-            return [(bind(a.type, pattern.scope), bind(b.type, arg.scope)) for a, b in fields]
-    return []
+    def _unsolved(self) -> int:
+        return sum(actual(each) is None for each in self._params)

@@ -39,9 +39,12 @@ SameNamed = Callable[[Named, Named], Answer]
 
 def identical(one: MaybeType, other: MaybeType, same_named: SameNamed | None = None) -> Answer:
     """Compare two types. `same_named` decides for two declarations, as of two versions."""
-    if one is other and one is not None and same_named is None and actual(one) is not None:
+    left, right = actual(one), actual(other)
+    if left is None or right is None:
+        return UNKNOWN
+    if left is right and same_named is None:
         return YES
-    return Identity(same_named).compare(one, other)
+    return Identity(same_named).known_types(left, right)
 
 
 def array_length(array: Array) -> int | None:
@@ -62,15 +65,18 @@ class Identity:
         self._depth = self._steps = 0
 
     def compare(self, one: MaybeType, other: MaybeType) -> Answer:
-        self._steps = self._steps + 1 if self._depth else 0
-        if self._depth > MAX_DEPTH or self._steps > MAX_STEPS:
-            return UNKNOWN
         left, right = actual(one), actual(other)
         if left is None or right is None:
             return UNKNOWN
+        return self.deeper(lambda: self.known_types(left, right))
+
+    def deeper(self, step: Callable[[], Answer]) -> Answer:
+        self._steps = self._steps + 1 if self._depth else 0
+        if self._depth > MAX_DEPTH or self._steps > MAX_STEPS:
+            return UNKNOWN
         self._depth += 1
         try:
-            return self.known_types(left, right)
+            return step()
         finally:
             self._depth -= 1
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _VARIABLE_NAMES = ("identifier", "iota", "true", "false", "nil")
 _WITH_INITIALIZER = ("if_statement", "expression_switch_statement", "type_switch_statement")
 _GENERAL_DECLARATIONS = ("var_declaration", "const_declaration", "type_declaration")
+# Their own names belong to their outermost block, so that := there assigns to them.
+_SHARE_THEIR_BLOCK = (*FUNCTIONS, "func_literal", "type_case", "default_case", "communication_case")
 _SCOPES = frozenset(
     {"statement_list", "for_statement", "communication_case", "type_case", "default_case"}
     | {"func_literal", "type_spec", "type_alias", *FUNCTIONS, *_WITH_INITIALIZER}
@@ -148,9 +150,11 @@ class Locals:
             yield from self._type_params(node)
 
     def _statements(self, block: Node) -> Iterator[Local]:
-        function = block.parent.parent if block.parent else None
-        if function and function.type in (*FUNCTIONS, "func_literal"):
-            yield from self._table(function).values()  # Parameters belong to the outermost block.
+        owner = self._fragment.parent(block)
+        if owner and owner.type == "block":
+            owner = self._fragment.parent(owner)
+        if owner and owner.type in _SHARE_THEIR_BLOCK:
+            yield from self._table(owner).values()
         for statement, doc, comment in self._fragment.commented(block):
             while statement.type == "labeled_statement" and len(inner := operands(statement)) > 1:
                 statement = inner[-1]
@@ -166,12 +170,15 @@ class Locals:
         if specs and specs[0].type == "var_spec_list":
             specs = operands(specs[0])
         for spec in specs:
-            for name in names_of(spec):
+            names = names_of(spec)
+            for index, name in enumerate(names):
                 if decl := decls.get(self._fragment.position(name)):
                     # A type can refer to itself; a variable or a constant cannot.
                     start = spec.start_byte if decl.kind == "type" else spec.end_byte
-                    scope = LocalScope(self, spec)
-                    yield Local(start, Symbol(decl, scope, group=group, local=True))
+                    symbol = Symbol(decl, LocalScope(self, spec), group=group, local=True)
+                    if decl.kind == "var" and decl.type is None:
+                        symbol.type = Lazy(partial(self._assigned_type, spec, index, len(names)))
+                    yield Local(start, symbol)
 
     def _assigned(self, statement: Node | None) -> Iterator[Local]:
         if statement is None or not any(child.type == ":=" for child in statement.children):
@@ -183,7 +190,7 @@ class Locals:
                 yield Local(statement.end_byte, self.variable(name, compute))
 
     def _assigned_type(self, statement: Node, index: int, count: int) -> MaybeType:
-        right = statement.child_by_field_name("right")
+        right = statement.child_by_field_name("right") or statement.child_by_field_name("value")
         if right is None:
             return None
         if statement.type == "range_clause":
@@ -194,7 +201,7 @@ class Locals:
         return self.checker.result_type(values[0], index) if len(values) == 1 else None
 
     def _switched(self, case: Node) -> Iterator[Local]:
-        switch = case.parent
+        switch = self._fragment.parent(case)
         colon = next((child for child in case.children if child.type == ":"), None)
         if switch is None or colon is None:
             return

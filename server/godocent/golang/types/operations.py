@@ -16,6 +16,7 @@ from godocent.golang.types.bound import (
     Pointer,
     Signature,
     Slice,
+    Tuple,
     Type,
     TypeParam,
     actual,
@@ -31,14 +32,14 @@ _NUMERIC_PARTS = {"complex64": "float32", "complex128": "float64"}
 def element(of: MaybeType) -> MaybeType:
     if isinstance(param := actual(of), TypeParam):  # All its types have the same elements.
         of = next((term.type for term in type_terms(param.constraint)), None)
-    shape = _past_array_pointer(of)
+    shape = past_array_pointer(of)
     if isinstance(shape, Slice | Array | Map):
         return shape.elem
     return BYTE if _is_string(shape) else None
 
 
 def sliced(of: MaybeType) -> MaybeType:
-    shape = _past_array_pointer(of)
+    shape = past_array_pointer(of)
     return Slice(shape.elem) if isinstance(shape, Array) else default_type(of)
 
 
@@ -49,7 +50,7 @@ def shifted(of: MaybeType) -> MaybeType:
 
 
 def range_types(of: MaybeType) -> tuple[MaybeType, MaybeType]:
-    shape = _past_array_pointer(of)
+    shape = past_array_pointer(of)
     match shape:
         case Slice() | Array():
             return INT, shape.elem
@@ -76,6 +77,8 @@ def builtin_result(name: str, args: list[MaybeType]) -> MaybeType:
             return Pointer(default_type(first))
         case "min" | "max":
             return common_type(args)
+        case "clear" | "close" | "delete" | "panic" | "print" | "println":
+            return Tuple(())
         case "recover":
             return ANY
         case "real" | "imag" | "complex":
@@ -97,7 +100,7 @@ def _numeric_result(name: str, operand: Type | None) -> MaybeType:
     return None
 
 
-def _past_array_pointer(of: MaybeType) -> Type | None:
+def past_array_pointer(of: MaybeType) -> Type | None:
     shape = core(of)
     if isinstance(shape, Pointer) and isinstance(array := core(shape.elem), Array):
         return array

@@ -23,6 +23,7 @@ from godocent.golang.types.bound import (
     Variable,
     actual,
 )
+from godocent.golang.types.unification import Unsolved
 
 MAX_NODES = 400
 _CHANNELS = {"both": "chan ", "send": "chan<- ", "receive": "<-chan "}
@@ -32,17 +33,22 @@ class _Unknown(Exception):
     pass
 
 
-def type_text(of: MaybeType, viewer: str) -> str | None:
-    """Return the type as the package `viewer` would write it; None if any part is unknown."""
+def type_text(of: MaybeType, viewer: str, *, paths: bool = False, gap: str = "") -> str | None:
+    """Return the type as the package `viewer` would write it, or with whole import `paths`.
+
+    An unknown part is shown as `gap`; without one, the answer is None.
+    """
     try:
-        return _Printer(viewer).text(of)
+        return _Printer(viewer, paths, gap).text(of)
     except _Unknown:
         return None
 
 
 class _Printer:
-    def __init__(self, viewer: str) -> None:
+    def __init__(self, viewer: str, paths: bool, gap: str) -> None:
         self.viewer = viewer
+        self.paths = paths
+        self.gap = gap
         self.nodes = 0
 
     def text(self, of: MaybeType) -> str:
@@ -54,7 +60,8 @@ class _Printer:
             case Named(symbol, args):
                 package = symbol.package
                 own = package.path in (self.viewer, "builtin")
-                name = symbol.name if own else f"{package.name}.{symbol.name}"
+                qualifier = package.path if self.paths else package.name
+                name = symbol.name if own else f"{qualifier}.{symbol.name}"
                 return f"{name}[{self.listed(args)}]" if args else name
             case Pointer(elem):
                 return "*" + self.text(elem)
@@ -80,7 +87,9 @@ class _Printer:
                 return " | ".join("~" * term.tilde + self.text(term.type) for term in terms)
             case Tuple(types):
                 return f"({self.listed(types)})"
-        raise _Unknown
+        if not self.gap:
+            raise _Unknown
+        return of.name if isinstance(of, Unsolved) else self.gap
 
     def listed(self, types: Iterable[MaybeType]) -> str:
         return ", ".join(map(self.text, types))

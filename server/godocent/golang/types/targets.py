@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter
 
 from tree_sitter import Node
 
 from godocent.base.model.declarations import Decl
 from godocent.golang.syntax.cursor import fragment_around, span_at
 from godocent.golang.syntax.declarations import FUNCTIONS
-from godocent.golang.syntax.fragment import names_of
+from godocent.golang.syntax.fragment import Fragment, names_of
 from godocent.golang.types.expressions import NAMES, SELECTORS, Checker
 from godocent.golang.types.members import find_member
 from godocent.golang.types.packages import Entity, File, PackageName, Symbol
@@ -33,7 +34,7 @@ def checker_at(file: File, offset: int) -> Checker:
 
 def entity_of(checker: Checker, node: Node) -> Entity | None:
     """Return what a name node uses or declares."""
-    parent = node.parent
+    parent = checker.fragment.parent(node)
     if parent is None or node.type not in NAME_NODES or node.is_missing:
         return None
     kind = parent.type
@@ -43,7 +44,7 @@ def entity_of(checker: Checker, node: Node) -> Entity | None:
         return PackageName(checker.viewer, checker.outer.file.package)
     if kind == "ERROR":
         return None
-    if body := literal_of_key(node):
+    if body := literal_of_key(node, checker.fragment):
         fields = checker.literal_fields(body)
         if fields is None or fields:
             name = checker.fragment.text(node)
@@ -62,12 +63,13 @@ def entity_of(checker: Checker, node: Node) -> Entity | None:
     return checker.evaluate(node).entity
 
 
-def literal_of_key(node: Node) -> Node | None:
-    """Return the `{…}` in which a name is a key."""
-    element = node.parent
-    keyed = element.parent if element and element.type == "literal_element" else None
+def literal_of_key(node: Node, fragment: Fragment | None = None) -> Node | None:
+    """Return the `{…}` in which a name is a key. It is quicker with the node's fragment."""
+    parent: Callable[[Node], Node | None] = fragment.parent if fragment else attrgetter("parent")
+    element = parent(node)
+    keyed = parent(element) if element and element.type == "literal_element" else None
     if keyed and keyed.type == "keyed_element" and keyed.child_by_field_name("key") == element:
-        return keyed.parent
+        return parent(keyed)
     return None
 
 

@@ -62,9 +62,9 @@ TOOLS: list[Tool[Any]] = [
         "check_code",
         "Check Go code against the pinned API",
         "Finds, with no build, packages, functions, methods and fields that the pinned versions "
-        "lack (with the nearest names), deprecated API, standard library newer than the go line, "
-        "and vulnerable symbols. Call it on Go code that you wrote from memory. It is no type "
-        "checker, and names counted as `unresolved` were not verified.",
+        "lack, wrong arguments, results and types, deprecated API, standard library newer than "
+        "the go line, and vulnerable symbols, with what to write instead. Call it on Go code that "
+        "you wrote from memory. Its summary says what was not checked.",
         CheckArguments,
         CheckResult,
         _check,

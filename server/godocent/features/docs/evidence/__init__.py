@@ -1,0 +1,1 @@
+"""Each kind of evidence for what took the place of a name."""
