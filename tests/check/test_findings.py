@@ -117,7 +117,7 @@ def test_a_workspace_is_checked_in_each_module_by_its_own_go_line(world, reviewe
     made = world("-- go.work --\ngo 1.22\nuse (\n./a\n./b\n)\n")
     for name, go in (("a", "1.21"), ("b", "1.22")):
         made.write(f"{name}/go.mod", f"module example.com/{name}\ngo {go}\n")
-        made.write(f"{name}/main.go", main("_ = slices.Concat", '"slices"'))
+        made.write(f"{name}/main.go", main("_ = slices.Concat[[]int]", '"slices"'))
     for arguments in ([], ["./..."]):
         check = reviewed(made).check(*arguments)
         assert ([f.site.file for f in check.findings], check.files) == ([made.path("a/main.go")], 2)
@@ -210,8 +210,8 @@ def test_a_package_and_its_tests_may_use_what_it_deprecates(kv):
 
 
 def test_api_newer_than_the_go_line_is_too_new_unless_the_file_asks_for_it(kv):
-    body = "var t *testing.T; t.Context()\n_ = http.Request{Pattern: ``}\nslices.Sort(nil)"
-    code = main(f"{body}\n_ = slices.Concat", '"testing"; "net/http"; "slices"; _ "iter"')
+    body = "var t *testing.T; t.Context()\n_ = http.Request{Pattern: ``}\nslices.Sort([]int{})"
+    code = main(f"{body}\n_ = slices.Concat[[]int]", '"testing"; "net/http"; "slices"; _ "iter"')
     app = kv()
     assert app.found(code) == [
         "2 too_new iter",

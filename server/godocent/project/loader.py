@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -23,6 +23,9 @@ from godocent.project.build import BuildSources
 from godocent.project.locator import Locator
 from godocent.project.workspace import Project, Workspace
 
+if TYPE_CHECKING:
+    from godocent.sources.http import Http
+
 T = TypeVar("T")
 
 TEST_SUFFIX = "_test.go"
@@ -38,7 +41,10 @@ class Loader:
         self.locator = locator
         self.index = index
         self.settings = workspace.settings
-        self.http = locator.http
+
+    @property
+    def http(self) -> Http:
+        return self.locator.http
 
     def hit_counts(self) -> tuple[int, int]:
         """Return how often derived data was found and missed, by all who share the cache."""

@@ -110,7 +110,7 @@ def details(finding: Finding) -> list[str]:
         where = f"In {origins.label(finding.origin)}" if is_pinned else "Declared as"
         said.append(f"{where}: {finding.signature}. {finding.synopsis}".rstrip())
     best = next((each for each in finding.replacements if each.evidence != "spelling"), None)
-    if best:
+    if best and (finding.kind, best.evidence) != ("deprecated", "notice"):
         is_named = not best.symbol or (best.short or best.symbol) in finding.message
         parts = "" if is_named else f"Use {best.short}.", best.reason, best.url and f"({best.url})"
         said.append(" ".join(part for part in parts if part not in finding.message))

@@ -19,7 +19,7 @@ from godocent.base.model.declarations import (
     TypeExpr,
     TypeName,
 )
-from godocent.golang.syntax.fragment import Fragment, names_of
+from godocent.golang.syntax.fragment import Fragment, names_of, parameters
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.syntax.outline import declaration_starts
 from godocent.golang.syntax.parser import operands
@@ -126,7 +126,7 @@ def _is_half_typed(declaration: Node) -> bool:
         return declaration.has_error and _has_error_node(declaration)
     parts = map(declaration.child_by_field_name, ("receiver", "parameters", "result"))
     return any(
-        each.has_error or len({bool(names_of(one)) for one in operands(each)}) > 1
+        each.has_error or len({bool(names) for names, _ in parameters(operands(each))}) > 1
         for each in parts
         if each and (each.has_error or each.type == "parameter_list")
     ) or any(each.is_error for each in declaration.children)

@@ -179,11 +179,18 @@ class Fragment:
 
     def params(self, declarations: list[Node], depth: int = 0) -> tuple[Param, ...]:
         params = []
-        for declaration in declarations:
+        for names, declaration in parameters(declarations):
             written = self.type_expr(declaration.child_by_field_name("type"), depth)
-            names = [self.text(name) for name in names_of(declaration)]
-            params += [Param(name, written) for name in names or [""]]
+            params += [Param(name, written) for name in [*map(self.text, names)] or [""]]
         return tuple(params)
+
+    def parameter_named(self, name: Node) -> Node | None:
+        """Return the declaration that gives a parameter its type, if the node is its name."""
+        holder = self.parent(name)
+        if holder is None or not holder.type.endswith("parameter_declaration"):
+            return None
+        listed = parameters(operands(self.parent(holder)))
+        return next((declaration for names, declaration in listed if name in names), None)
 
     def type_params(self, node: Node) -> tuple[Param, ...]:
         """Read the type parameters of a function, a method or a type."""
@@ -248,3 +255,15 @@ class Fragment:
 def names_of(node: Node) -> list[Node]:
     """Return the names that a spec, a field or a parameter declares."""
     return [name for name in node.children_by_field_name("name") if name.is_named]
+
+
+def parameters(declarations: list[Node]) -> list[tuple[list[Node], Node]]:
+    """Pair each declaration with its names. The grammar takes the first of many names for types."""
+    found: list[tuple[list[Node], Node]] = []
+    for declaration in reversed(declarations):
+        names, written = names_of(declaration), declaration.child_by_field_name("type")
+        if not names and found and found[-1][0] and written and written.type == "type_identifier":
+            found[-1][0].insert(0, written)
+        else:
+            found.append((names, declaration))
+    return found[::-1]

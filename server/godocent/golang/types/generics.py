@@ -95,12 +95,14 @@ class Inference:
         if function is None or not isinstance(function.decl.type, FuncOf):
             return signature
         declared = function.decl.type_params
-        open_ones = declared[len(signature.given) :]
-        params = [Unsolved(each.name, self._unifier) for each in open_ones]
-        args: list[MaybeType] = [*signature.given, *params]
+        params = [Unsolved(each.name, self._unifier) for each in declared]
+        args: list[MaybeType] = [*signature.given, *params[len(signature.given) :]]
         scope = ParamScope(function.scope, {p.name: a for p, a in zip(declared, args, strict=True)})
-        for param, each in zip(params, open_ones, strict=True):
+        for param, each in zip(params, declared, strict=True):
             param.constraint = bind(each.type, scope)
+        for param, given in zip(params, signature.given, strict=False):
+            param.solution = given  # Its constraint may tell the others.
+            self.is_certain &= actual(given) is not None
         self._params += params
         self.functions.append(Opened(function, args, bind_signature(function.decl.type, scope)))
         return self.functions[-1].signature

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from godocent.base.model.declarations import Decl, Kind
 from godocent.golang.syntax.declarations import FUNCTIONS, read_group, read_receiver
-from godocent.golang.syntax.fragment import names_of
+from godocent.golang.syntax.fragment import names_of, parameters
 from godocent.golang.syntax.parser import operands
 from godocent.golang.types.binding import ParamScope, bind, with_type_params
 from godocent.golang.types.bound import Lazy, MaybeType, Slice, TypeParam
@@ -217,8 +217,8 @@ class Locals:
         for part in ("receiver", "parameters", "result"):
             listed = function.child_by_field_name(part)
             if listed and listed.type == "parameter_list":
-                for declaration in operands(listed):
-                    for name in names_of(declaration):
+                for names, declaration in parameters(operands(listed)):
+                    for name in names:
                         yield Local(start, self.parameter(name, declaration))
 
     def _type_params(self, node: Node) -> Iterator[Local]:

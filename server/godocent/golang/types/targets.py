@@ -51,6 +51,8 @@ def entity_of(checker: Checker, node: Node) -> Entity | None:
             own = next((each for each in fields or () if each.decl.name == name), None)
             promoted = own or find_member(checker.literal_type(body), name, checker.viewer)
             return promoted if promoted and promoted.decl.kind == "field" else None
+    if kind in _PARAMETERS and (declaration := checker.fragment.parameter_named(node)):
+        return _declared(checker, node, declaration)
     if kind != "qualified_type" and node in names_of(parent):
         return _declared(checker, node, parent)
     if kind == "expression_list":

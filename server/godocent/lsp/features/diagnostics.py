@@ -22,6 +22,7 @@ WATCH_SECONDS = 2.0
 MAX_DIAGNOSTICS = 500
 _SEVERITIES = {
     "unknown": Severity.Error,
+    "mismatch": Severity.Error,
     "too_new": Severity.Warning,
     "vulnerable": Severity.Warning,
     "deprecated": Severity.Hint,

@@ -124,7 +124,7 @@ def _is_row(item: str) -> bool:
 
 
 def _examples(section: Section) -> Iterator[tuple[list[str], list[str]]]:
-    """Yield the lines of old and new code, as labels such as "// Before" or a diff set them apart."""
+    """Yield the lines of old and new code, as a diff or labels like "// Before" set them apart."""
     sides: tuple[list[str], list[str]] = [], []
     side: int | None = None
     for block in section.blocks:
@@ -149,7 +149,7 @@ def _examples(section: Section) -> Iterator[tuple[list[str], list[str]]]:
 def _counterpart(
     old: str, before: list[str], after: list[str], naming: re.Pattern[str]
 ) -> list[str]:
-    """Return the new lines that stand for an old one: that which is most like it, else the first."""
+    """Return the new lines that stand for an old one: the one most like it, else the first."""
     from difflib import get_close_matches
 
     if old in after:

@@ -44,6 +44,8 @@ def name(judge: Judge, node: Node) -> None:
 
 
 def is_type_place(judge: Judge, node: Node) -> bool:
+    if node.type == "type_instantiation_expression" or judge.fragment.parameter_named(node):
+        return False
     holder = judge.fragment.parent(node)
     while holder and holder.type in _PARTS:
         holder = judge.fragment.parent(holder)
