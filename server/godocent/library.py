@@ -128,7 +128,7 @@ class Library:
     def upgrades(self) -> Upgrades:
         from godocent.features.upgrade.service import Upgrades
 
-        return Upgrades(self.loader)
+        return Upgrades(self.loader, self.vulndb)
 
     @service
     def review(self) -> Review:

@@ -82,6 +82,7 @@ NAMES = {
     "guides.shelf:Shelf": "features.guides.registry:SourceRegistry",
     "loader:packages_in": "project.scan:packages_in",
     "model.declarations:Piece": "base.model.declarations:SpanDecls",
+    "reference.service:LATEST_WAIT_SECONDS": "features.docs.timeline:HINT_WAIT_SECONDS",
     "review.absence:named_parts": "golang.types.members:named_parts",
     "review.qualifiers:candidates": "project.names:packages_named",
     "search.shelving:Wanted": "features.search.indexer:IndexPlan",

@@ -12,6 +12,7 @@ HERE = Path(__file__).parent
 SAMPLES = {
     "uses": "score.py uses --sample 250 encoding/json text/template/parse net/url",
     "docs": "score.py docs --sample 200 net/... encoding/... sync/... slices",
+    "misuse": "misuse.py --sample 60 encoding/json text/template/parse slices",
 }
 
 

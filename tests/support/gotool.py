@@ -12,7 +12,10 @@ MACHINE_ENV = dict(os.environ)
 
 
 def run_go(*arguments, cwd=None, env=None, check=True):
-    """Run go and return its output. Without `env` it has the machine's own settings."""
+    """Run go and return its output, or its complaint if it may fail and does.
+
+    Without `env` it has the machine's own settings.
+    """
     if env is None:
         env = MACHINE_ENV | {"GOWORK": "off", "GOFLAGS": "-buildvcs=false", "GOTOOLCHAIN": "local"}
     done = subprocess.run(
@@ -25,7 +28,7 @@ def run_go(*arguments, cwd=None, env=None, check=True):
     )
     if check and done.returncode:
         raise AssertionError(f"go {' '.join(map(str, arguments))} failed:\n{done.stderr}")
-    return done.stdout
+    return done.stderr if done.returncode else done.stdout
 
 
 @functools.cache

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import subprocess
 import textwrap
 import zipfile
 from pathlib import Path
@@ -119,6 +120,12 @@ class World:
         flags = f"-modcacherw {self.env.get('GOFLAGS', '')}"
         env = self.env | {"GOPROXY": self.proxy.as_uri(), "GOFLAGS": flags, "GOSUMDB": "off"}
         return run_go(*arguments, cwd=self.path(folder), env=env, check=check)
+
+    def commit(self, folder=""):
+        """Commit all that is in a folder, which becomes a git repository if it is none."""
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for step in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "change"]):
+            subprocess.run(["git", *author, *step], cwd=self.path(folder), check=True)
 
     def download(self, *modules):
         """Fill the world's module cache with what the project needs, or with `modules`."""

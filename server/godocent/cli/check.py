@@ -117,8 +117,12 @@ def check(
     show_default=True,
 )
 @click.option("--tree", is_flag=True, help="Short for --format tree.")
+@click.option("--direct", is_flag=True, help="Only the direct requirements.")
+@click.option("--outdated", is_flag=True, help="Only the modules with a newer version.")
 @query_command
-def deps(query: Query, module: str | None, form: str, tree: bool) -> None:
+def deps(
+    query: Query, module: str | None, form: str, tree: bool, direct: bool, outdated: bool
+) -> None:
     """List the project's modules with their pinned and latest versions, retractions,
     deprecations and vulnerabilities. With MODULE, say why it is needed.
 
@@ -131,6 +135,8 @@ def deps(query: Query, module: str | None, form: str, tree: bool) -> None:
         raise click.UsageError(f"Choose either --tree or --format {form}.")
     with query.waiting() as budget:
         found = query.library.review.dependencies(query.project, module, budget)
+    if direct or outdated:
+        found = found.narrowed(direct=direct, outdated=outdated)
 
     def show(screen: Screen) -> None:
         if form in ("mermaid", "dot"):

@@ -80,17 +80,17 @@ def query_command(run: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--max-chars",
         type=click.IntRange(0),
-        default=DEFAULT_MAX_CHARS,
-        show_default=True,
         metavar="N",
-        help="With --json: the size of a page; 0 for everything.",
+        help=f"With --json: the size of a page. Default: all, or {DEFAULT_MAX_CHARS} with --page.",
     )
-    @click.option(
-        "--page", type=click.IntRange(1), default=1, metavar="N", help="With --json: the page."
-    )
+    @click.option("--page", type=click.IntRange(1), metavar="N", help="With --json: the page.")
     @wraps(run)
-    def command(folder: str | None, as_json: bool, max_chars: int, page: int, **rest: Any) -> None:
-        query = Query(folder, as_json, max_chars, page)
+    def command(
+        folder: str | None, as_json: bool, max_chars: int | None, page: int | None, **rest: Any
+    ) -> None:
+        if max_chars is None:
+            max_chars = DEFAULT_MAX_CHARS if page else 0
+        query = Query(folder, as_json, max_chars, page or 1)
         try:
             run(query, **rest)
         except KeyboardInterrupt:

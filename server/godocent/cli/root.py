@@ -20,6 +20,7 @@ COMMANDS = {
     "search": "search",
     "versions": "doc",
     "diff": "diff",
+    "plan": "diff",
     "check": "check",
     "deps": "check",
     "guides": "guides",

@@ -109,6 +109,14 @@ def imports_of(session: Session, folder: GoFolder) -> list[ImportCount]:
         counts = Counter((spec.path, spec.alias) for spec in specs)
         return [ImportCount(*spelling, files) for spelling, files in counts.items()]
 
+    unsaved = session.buffers_in(folder.path)
+    key = f"imports {folder.path!a} {bool(unsaved):d}"
+    stamp = stamp_of(session, folder)
+    return session.memo(key, stamp, list[ImportCount], count, durable=not unsaved)
+
+
+def stamp_of(session: Session, folder: GoFolder) -> str:
+    """Return a text that changes whenever one of a folder's Go files does."""
     tree, unsaved = folder.source.module.tree, session.buffers_in(folder.path)
     stamps = [
         hash(unsaved[name])
@@ -116,9 +124,7 @@ def imports_of(session: Session, folder: GoFolder) -> list[ImportCount]:
         else tree.stamp(paths.join(folder.source.folder, name))
         for name in folder.names
     ]
-    stamp = ascii((tree.key, folder.names, stamps))
-    key = f"imports {folder.path!a} {bool(unsaved):d}"
-    return session.memo(key, stamp, list[ImportCount], count, durable=not unsaved)
+    return ascii((tree.key, folder.names, stamps))
 
 
 def file_groups(

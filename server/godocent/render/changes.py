@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator
 
 from godocent.base.model.changes import Change, Impact, Preview, Site
-from godocent.render import origins
-from godocent.render.check import counted
+from godocent.base.model.verdicts import Verdict
+from godocent.render import origins, verdicts
+from godocent.render.check import ReplacementResult, counted, replacement_results
 from godocent.render.results import Result
 
 MAX_UNRESOLVED = 20
@@ -28,6 +29,9 @@ class ImpactResult(Result, kw_only=True):
     breaking: bool
     detail: str = ""
     code: str
+    message: str = ""
+    replacements: tuple[ReplacementResult, ...] = ()
+    only_on: str = ""
 
 
 class ChangeResult(Result, kw_only=True):
@@ -66,13 +70,19 @@ class ChangelogResult(Result, kw_only=True):
 
 
 class DiffResult(Result, kw_only=True):
+    verdict: Verdict
+    reason: str
+    get: list[str]
     impact: list[ImpactResult]
+    dependency_impact: list[verdicts.DependencyImpactResult]
+    raised: list[verdicts.RaisedResult]
     counts: Counts
     module: str
     from_version: str | None
     to_version: str | None
     to_module: str = ""
     pinned: bool
+    guide: str = ""
     go_line: GoLine | None = None
     notes: tuple[str, ...] = ()
     changes: list[ChangeResult]
@@ -83,6 +93,12 @@ class DiffResult(Result, kw_only=True):
 def diff_result(preview: Preview) -> DiffResult:
     old, new = preview.old, preview.new
     return DiffResult(
+        verdict=preview.outcome.verdict,
+        reason=verdicts.reason(preview.outcome, preview.root),
+        get=list(preview.outcome.get),
+        dependency_impact=verdicts.dependency_results(preview.outcome),
+        raised=verdicts.raised_results(preview.outcome),
+        guide=preview.guide,
         impact=[
             ImpactResult(
                 symbol=each.symbol,
@@ -92,6 +108,9 @@ def diff_result(preview: Preview) -> DiffResult:
                 breaking=each.breaking,
                 detail=each.detail,
                 code=each.code,
+                message=each.message,
+                replacements=replacement_results(each.replacements),
+                only_on=each.only_on,
             )
             for each in preview.impact
         ],
@@ -102,7 +121,7 @@ def diff_result(preview: Preview) -> DiffResult:
         to_module=new.module if new.module != old.module else "",
         pinned=old.pinned,
         go_line=GoLine(old=preview.go_line[0], new=preview.go_line[1]) if preview.go_line else None,
-        notes=preview.notes,
+        notes=(*preview.outcome.notes, *preview.notes),
         changes=[_change_result(preview, each) for each in preview.changes],
         unresolved_sites=tuple(f"{s.file}:{s.line}" for s in preview.unresolved[:MAX_UNRESOLVED]),
         changelog=tuple(
@@ -132,12 +151,8 @@ def title(preview: Preview) -> str:
 def summary(preview: Preview) -> Iterator[str]:
     """Yield the sentences that open a preview."""
     total = counts(preview)
-    breaking = len({(each.file, each.line) for each in preview.impact if each.breaking})
     if total.affected_lines:
-        lines = counted(total.affected_lines, "line")
-        yield f"It affects {lines} of this project, {breaking or 'none'} by a breaking change."
-    else:
-        yield "No line of this project was found to be affected."
+        yield f"It affects {counted(total.affected_lines, 'line')} of this project."
     if total.unresolved:
         yield f"{counted(total.unresolved, 'line')} could not be resolved, and may be affected."
     kinds = {
@@ -154,6 +169,33 @@ def summary(preview: Preview) -> Iterator[str]:
     if preview.go_line:
         old, new = preview.go_line
         yield f"The module's go line rises{f' from {old}' if old else ''} to {new}."
+
+
+def is_judged(preview: Preview) -> bool:
+    """Tell an upgrade of this project from a mere comparison of two versions."""
+    return bool(preview.outcome.get)
+
+
+def line_groups(preview: Preview) -> dict[str, list[Impact]]:
+    """Group the project's lines under their headings, the most pressing first."""
+    met = "Lines that use what changed"
+    stopping = "Lines that stop compiling" if preview.outcome.faults else met
+    following = "Lines that follow from those"
+    groups: dict[str, list[Impact]] = {
+        each: [] for each in (stopping, following, met, "Deprecated")
+    }
+    for each in preview.impact:
+        other = {"deprecated": "Deprecated", "removed": following}.get(each.kind, met)
+        groups[stopping if each.breaking else other].append(each)
+    return {heading: lines for heading, lines in groups.items() if lines}
+
+
+def cause(preview: Preview, impact: Impact) -> str:
+    detail = "" if impact.kind == "deprecated" else impact.detail  # It stands under its change.
+    said = impact.message or ". ".join(
+        filter(None, [f"{short_symbol(preview, impact.symbol)}: {verdict(impact)}", detail])
+    )
+    return f"{said} Only on {impact.only_on}." if impact.only_on else said
 
 
 def affects_project(preview: Preview, change: Change) -> bool:

@@ -4,29 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from godocent.base.model.changes import Change, Impact, Preview, Site
+from godocent.base.model.changes import Change, Preview, Site
 from godocent.base.model.declarations import Position, is_exported
 from godocent.base.model.docs import Location
 from godocent.render import changes as wording
-from godocent.render import links
+from godocent.render import links, origins, prose, verdicts
 from godocent.render.escape import code_span, fence, inline, link
-from godocent.render.pages import Page
+from godocent.render.pages import Page, page
 
 # Editors slow down on a longer page.
 MAX_LISTED = 500
 
 
 def preview_page(preview: Preview, address: str) -> Page:
-    title = wording.title(preview)
-    return Page(title, address, "\n\n".join([f"# {inline(title)}", *_parts(preview)]) + "\n")
+    return page(wording.title(preview), address, _parts(preview), preview.outcome.get)
 
 
 def _parts(preview: Preview) -> Iterator[str]:
+    outcome = preview.outcome
+    yield verdicts.verdict_markdown(outcome, preview.root)
     yield " ".join(map(inline, wording.summary(preview)))
     yield from (f"> {inline(note)}" for note in preview.notes)
-    if preview.impact:
-        yield "## In this project"
-        yield "\n".join(_impact(preview, each) for each in preview.impact)
+    yield from verdicts.command_markdown(outcome)
+    if preview.guide:
+        yield link("Upgrade guide", links.to_source(Location(preview.guide, Position(0, 0, 0))))
+    for heading, lines in wording.line_groups(preview).items():
+        yield f"## {heading}"
+        yield "\n".join(
+            f"- {_to_line(preview, each)} {inline(wording.cause(preview, each))}" for each in lines
+        )
+    yield from verdicts.dependencies_markdown(outcome)
     if preview.unresolved:
         yield "## Not resolved"
         yield "\n".join(f"- {_to_line(preview, s)} {code_span(s.code)}" for s in preview.unresolved)
@@ -38,15 +45,8 @@ def _parts(preview: Preview) -> Iterator[str]:
             yield f"… and {len(changes) - MAX_LISTED} more; `godocent diff --all` shows them."
     if preview.changelog:
         yield "## Changelog"
-        yield from (fence(each.text, "markdown") for each in preview.changelog)
-
-
-def _impact(preview: Preview, impact: Impact) -> str:
-    name = code_span(wording.short_symbol(preview, impact.symbol))
-    head = f"- {_to_line(preview, impact)} {name}: {wording.verdict(impact)}"
-    # A deprecation notice stands once, under its change.
-    detail = "" if impact.kind == "deprecated" else impact.detail
-    return f"{head} — {inline(detail)}" if detail else head
+        source = origins.versioned(preview.new, preview.new.module)
+        yield prose.embedded("\n\n".join(each.text for each in preview.changelog), source, "")
 
 
 def _change(preview: Preview, change: Change) -> Iterator[str]:

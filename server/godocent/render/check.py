@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from godocent.base.model.check import Check, Finding, Kind, Site
+from godocent.base.model.history import Replacement
 from godocent.render import origins
 from godocent.render.results import Result
 from godocent.render.terminal import Screen
@@ -117,6 +118,11 @@ def details(finding: Finding) -> list[str]:
     return list(filter(None, said))
 
 
+def show_check(screen: Screen, check: Check, root: str) -> None:
+    show_findings(screen, check, root, folded=True)
+    show_summary(screen, check, root, sites=False)
+
+
 def show_summary(screen: Screen, check: Check, root: str, *, sites: bool) -> None:
     for site in _open_sites(check) if sites else ():
         screen.line((f"{_place(site, root)}: {site.text} could not be resolved", "dim"))
@@ -151,6 +157,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def replacement_results(found: Iterable[Replacement]) -> tuple[ReplacementResult, ...]:
+    return tuple(ReplacementResult(symbol=e.symbol, reason=e.reason, url=e.url) for e in found)
+
+
 def _finding(finding: Finding, root: str) -> FindingResult:
     origin, vuln = finding.origin, finding.vuln
     return FindingResult(
@@ -171,10 +181,7 @@ def _finding(finding: Finding, root: str) -> FindingResult:
         given=finding.given,
         signature=finding.signature,
         synopsis=finding.synopsis,
-        replacements=tuple(
-            ReplacementResult(symbol=each.symbol, reason=each.reason, url=each.url)
-            for each in finding.replacements
-        ),
+        replacements=replacement_results(finding.replacements),
     )
 
 
@@ -207,14 +214,12 @@ def _scope(check: Check) -> list[str]:
     said = ["Types were not checked."]
     if "mismatch" in check.kinds:
         said = [
-            f"Types were checked in {counted(check.judged, 'place')}, "
-            f"and unknown in {check.unjudged:,}.",
+            f"Types were checked in {counted(check.judged, 'place')}"
+            + (f", and could not be in {check.unjudged:,}." if check.unjudged else "."),
             "Not checked: unused or repeated names, control flow and cgo.",
         ]
     if check.preexisting:
-        said.append(
-            f"Left out: {counted(check.preexisting, 'finding')} that {check.since} has too."
-        )
+        said.append(f"Left out: {counted(check.preexisting, 'finding')} already in {check.since}.")
     if check.ignored:
         said.append(f"Ignored as generated or asked: {counted(check.ignored, 'deprecation')}.")
     return said

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 import msgspec
 
@@ -91,25 +92,36 @@ def dependencies_result(found: Dependencies) -> DependenciesResult:
 
 
 def show_table(screen: Screen, found: Dependencies) -> None:
+    """What does not fit beside a module goes on a line below it."""
     modules = found.modules if found.need else _direct_first(found)
+    versions = max((len(_short(each.module.version or "")) for each in modules), default=0)
+    latests = max((len(_short(_latest(each)[0])) for each in modules), default=0)
+    versions, latests = max(versions, 6) + 2, max(latests, 6)
     paths = max((len(each.module.path) for each in modules), default=0)
-    versions = max((len(each.module.version or "") for each in modules), default=0)
-    latests = max((len(_latest(each)[0]) for each in modules), default=0)
+    paths = min(max(paths, 6) + 2, screen.width - versions - latests)
 
     def row(path: Styled, version: Styled, latest: Styled, remarks: list[Styled]) -> None:
+        if len(path[0]) >= paths:
+            screen.line(path)
+            path = "", ""
+        said = [(f"  {text}", style) for text, style in remarks]
+        fits = paths + versions + latests + sum(len(text) for text, _ in said) <= screen.width
         screen.line(
-            (path[0].ljust(max(paths, 6) + 2), path[1]),
-            (version[0].ljust(max(versions, 6) + 2), version[1]),
-            (latest[0].ljust(max(latests, 6) * bool(remarks)), latest[1]),
-            *((f"  {text}", style) for text, style in remarks),
+            (path[0].ljust(paths), path[1]),
+            (_short(version[0]).ljust(versions), version[1]),
+            (_short(latest[0]).ljust(latests * bool(said and fits)), latest[1]),
+            *said * fits,
         )
+        if not fits:
+            screen.line(*said)
 
-    if modules:
-        row(("MODULE", "bold"), ("PINNED", "bold"), ("LATEST", "bold"), [])
-    for each in modules:
-        module = each.module
-        remarks = [("indirect", "dim")] * (not module.direct) + _remarks(each)
-        row((module.path, ""), (module.version or "", ""), _latest(each), remarks)
+    for is_direct, group in groupby(modules, lambda each: each.module.direct):
+        screen.gap()
+        title = "MODULE" if is_direct else "INDIRECT"
+        row((title, "bold"), ("PINNED", "bold"), ("LATEST", "bold"), [])
+        for each in group:
+            module = each.module
+            row((module.path, ""), (module.version or "", ""), _latest(each), _remarks(each))
     _details(screen, found)
 
 
@@ -302,3 +314,8 @@ def _arrows(found: Dependencies) -> list[tuple[str, str]]:
 
 def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def _short(version: str) -> str:
+    """A pseudo-version keeps its day."""
+    return re.sub(r"(\d{8})\d{6}-[0-9a-f]{12}", r"\1…", version)

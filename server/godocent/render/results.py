@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -24,6 +25,9 @@ from godocent.render.origins import versioned
 # Longer lists may run past the first page, so their names are also given in one line.
 NAMED_FROM = 8
 MAX_GUIDES = 12
+
+
+_BODY = re.compile(r" \{\n|\n\n//")
 
 
 class Result(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
@@ -189,7 +193,7 @@ def symbol_result(doc: SymbolDoc, *, as_type: bool = False) -> SymbolResult:
         name=doc.name,
         kind=doc.kind,
         package_path=doc.package,
-        signature=doc.declaration.partition(" {\n")[0] if is_type else doc.declaration,
+        signature=_BODY.split(doc.declaration)[0] if is_type else doc.declaration,
         location=f"{doc.location.path}:{doc.location.position.line + 1}" if doc.location else None,
         declared_as=doc.declared_as,
         deprecated=doc.deprecated,

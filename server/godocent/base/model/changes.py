@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from godocent.base.model.history import Replacement
 from godocent.base.model.origin import Origin
 from godocent.base.model.verdicts import Outcome
 
@@ -52,13 +53,16 @@ class Site(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Impact(Site, frozen=True, kw_only=True):
-    """A line of the project that a change reaches."""
+    """A line of the project that a change reaches. `breaking` means that it stops compiling."""
 
     symbol: str
     kind: ChangeKind
     breaking: bool
     detail: str = ""
     cause: str = ""  # The changed member, if `symbol` is its type.
+    message: str = ""  # The error, if the line stops compiling.
+    replacements: tuple[Replacement, ...] = ()
+    only_on: str = ""  # The platform or tags that build the file, if the project's do not.
 
 
 class ChangelogEntry(msgspec.Struct, frozen=True):
@@ -76,6 +80,7 @@ class Preview(msgspec.Struct, frozen=True, kw_only=True):
     unresolved: tuple[Site, ...] = ()  # They have a changed name, on a value of unknown type.
     changes: tuple[Change, ...] = ()  # Those that the project meets, then breaking ones.
     affected: frozenset[str] = frozenset()  # The symbols of the changes that the project meets.
+    guide: str = ""  # The new version's upgrade guide, as a file that can be opened.
     go_line: tuple[str, str] | None = None  # If it is raised: the old one, maybe "", and the new.
     changelog: tuple[ChangelogEntry, ...] = ()
     notes: tuple[str, ...] = ()

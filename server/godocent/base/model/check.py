@@ -109,3 +109,19 @@ class Dependencies(msgspec.Struct, frozen=True, kw_only=True):
     go_vulns: VulnReport
     need: Need | None = None
     problems: tuple[str, ...] = ()
+
+    def narrowed(self, *, direct: bool, outdated: bool) -> Dependencies:
+        """Keep the modules that are all that is asked for. One that may be outdated stays."""
+        kept = tuple(
+            each
+            for each in self.modules
+            if (each.module.direct or not direct)
+            and (each.outdated or each.newer_major or each.unchecked or not outdated)
+        )
+        paths = {*self.mains, *(each.module.path for each in kept)}
+        return msgspec.structs.replace(
+            self,
+            modules=kept,
+            edges=tuple(each for each in self.edges if {each.module, each.requires} <= paths),
+            parents={child: parent for child, parent in self.parents.items() if parent in paths},
+        )

@@ -10,6 +10,7 @@ from godocent.base.model.vulns import Vuln
 
 # "safe" promises that the code compiles, not that it behaves the same.
 Verdict = Literal["safe", "breaks", "unknown"]
+Fate = Literal["removed", "changed", "added"]  # What became of a symbol.
 
 
 class Move(msgspec.Struct, frozen=True):
@@ -31,7 +32,7 @@ class Fault(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     line: int  # From 1.
     code: str = ""
     symbol: str = ""
-    kind: Literal["removed", "changed", "added"] = "changed"  # What became of the symbol.
+    kind: Fate = "changed"
     message: str
     only_on: str = ""  # The platform or tags that build the file, if the project's do not.
 
@@ -48,6 +49,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     faults: tuple[Fault, ...] = ()  # The project's first.
     doubts: tuple[Fault, ...] = ()
     notes: tuple[str, ...] = ()
+    culprits: tuple[str, ...] = ()  # The modules whose new versions cause the faults.
 
     @property
     def broken_lines(self) -> list[Fault]:

@@ -29,7 +29,10 @@ class Absence:
         self._others: dict[Package, Package] = {}
 
     def of_name(self, package: Package, name: str) -> bool:
-        return self._is_whole(package) and not self._unbuilt(package).lookup(name)
+        if not self._is_whole(package) or self._unbuilt(package).lookup(name):
+            return False
+        # The scan behind `lookup` can miss a name among comments. A hidden name is absent too.
+        return bool(package.lookup(name)) or all(each.name != name for each in package.symbols())
 
     def doubts(self, symbol: Symbol) -> bool:
         """Tell whether a declaration that was read may not be the one that is compiled."""

@@ -38,7 +38,9 @@ def vuln_report(vulndb: VulnDb, module: str, version: str, budget: Budget) -> Vu
 
 
 class CheckRun:
-    def __init__(self, loader: Loader, vulndb: VulnDb, options: Options, budget: Budget) -> None:
+    def __init__(
+        self, loader: Loader, vulndb: VulnDb | None, options: Options, budget: Budget
+    ) -> None:
         self.loader = loader
         self.kinds = options.kinds
         self.budget = budget
@@ -71,6 +73,8 @@ class CheckRun:
 
     def vulns(self, origin: Origin) -> VulnReport:
         module, version = key = coordinates(origin)
+        if self._vulndb is None:
+            return VulnReport(False, "they were not asked for")
         if key not in self._reports:
             wait = self.budget
             if self._hurried or wait.remaining() is not None:

@@ -6,8 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from godocent.base.model.declarations import Decl, InterfaceOf, StructOf, is_exported
+from msgspec.structs import replace
+
+from godocent.base.model.declarations import Decl, InterfaceOf, StructOf, TypeName, is_exported
+from godocent.golang.types.binding import declared_type
+from godocent.golang.types.expressions import type_of
+from godocent.golang.types.members import all_members
 from godocent.golang.types.packages import Symbol
+from godocent.golang.types.printing import type_text
 
 BRIEF_MEMBERS = 12
 MAX_VALUE_CHARS = 200
@@ -23,6 +29,46 @@ def declaration(symbol: Symbol, *, brief: bool = False, private: bool = False) -
     if decl.kind == "type" and isinstance(decl.type, StructOf | InterfaceOf):
         return _with_members(symbol, brief, private)
     return _head(symbol)
+
+
+def whole_type(symbol: Symbol, *, private: bool = False) -> str:
+    """Return a type's declaration with the fields that no other page shows as they are here."""
+    text, written = declaration(symbol, private=private), symbol.decl.type
+    of = declared_type(symbol, symbol.scope)
+    fields = [each for each in all_members(of).found if each.symbol.decl.kind == "field"]
+    if isinstance(written, StructOf):
+        hidden = [
+            each.symbol
+            for each in fields
+            if each.depth and not (each.symbol.owner and is_exported(each.symbol.owner.name))
+        ]
+        if not hidden or private:
+            return text
+        lines = ["", "// From unexported embedded structs:", "", *_field_lines(symbol, hidden)]
+        return text.removesuffix("}") + _indented(lines) + "\n}"
+    own = [each.symbol for each in fields if not each.depth]
+    if not isinstance(written, TypeName) or not own or not (written.args or _is_hidden(written)):
+        return text
+    return f"{text}\n\n// Its fields:\nstruct {{\n{_indented(_field_lines(symbol, own))}\n}}"
+
+
+def _is_hidden(name: TypeName) -> bool:
+    return not is_exported(name.name)
+
+
+def _field_lines(holder: Symbol, fields: list[Symbol]) -> list[str]:
+    """Type arguments take the place of their parameters."""
+
+    def spelt(field: Symbol) -> Decl:
+        is_generic = field.owner is not None and field.owner.decl.type_params
+        text = type_text(type_of(field), holder.package.path) if is_generic else None
+        return replace(field.decl, text=text) if text else field.decl
+
+    return list(_member_lines([spelt(each) for each in fields], comments=True))
+
+
+def _indented(lines: list[str]) -> str:
+    return "\n".join(f"\t{line}".rstrip() for line in "\n".join(lines).split("\n"))
 
 
 def one_line(symbol: Symbol) -> str:
@@ -105,8 +151,7 @@ def _with_members(symbol: Symbol, brief: bool, private: bool) -> str:
         lines.append(f"// Has unexported {noun}s.")
     if not lines:
         return decl.text + "{}"
-    body = "\n".join(f"\t{line}".rstrip() for line in "\n".join(lines).split("\n"))
-    return f"{decl.text} {{\n{body}\n}}"
+    return f"{decl.text} {{\n{_indented(lines)}\n}}"
 
 
 def _member_lines(members: Sequence[Decl], comments: bool) -> Iterator[str]:

@@ -11,7 +11,6 @@ import msgspec
 
 from godocent.base.budget import Budget
 from godocent.base.errors import (
-    Cancelled,
     GodocentError,
     InvalidInput,
     NotFound,
@@ -31,8 +30,8 @@ from godocent.project.workspace import Project
 
 Doc = TypeVar("Doc", PackageDoc, PackageExamples, SymbolDoc)
 
-LATEST_WAIT_SECONDS = 5.0
 MAX_COMPLETIONS = 500
+MAX_UNREAD = 3
 
 
 class Reference:
@@ -103,21 +102,21 @@ class Reference:
         self, project: Project, package: str, dated: int | None, budget: Budget
     ) -> tuple[ModuleVersions, dict[str, str]]:
         """List a module's versions, with the times of the `dated` newest (None: of all)."""
-        locator = self._loader.locator
+        session = self._loader.session(project, budget)
         path = targets.target_from(package, "", None).package
         if targets.is_short(path) and path != STD:
-            path = next(targets.expansions(self._loader.session(project, budget), path), path)
-        listed = locator.versions(project, path, budget)
+            path = next(targets.expansions(session, path), path)
+        listed = session.versions(path)
         wanted = [each.version for each in listed.versions[:dated]]
         wanted += [each for each in (listed.pinned, listed.latest) if each and each not in wanted]
-        return listed, locator.times(listed.path, wanted, budget)
+        return listed, session.times(listed.path, wanted)
 
     def standing(self, project: Project, text: str, budget: Budget) -> tuple[Origin, str | None]:
         """Return where a target's docs come from, and its module's latest version if known."""
         origin = self.doc(project, text, budget).origin
         with suppress(GodocentError):
             if origin.version:
-                return origin, self._loader.locator.latest(project, origin.module, budget)
+                return origin, self._loader.session(project, budget).latest(origin.module)
         return origin, None
 
     def complete(self, project: Project, prefix: str, budget: Budget) -> list[str]:
@@ -141,14 +140,12 @@ class Reference:
 
     def sources(self, session: Session, target: Target) -> Iterator[PackageSource]:
         """Yield each package that a target may mean. Raises rather than yield none."""
-        locator, project = self._loader.locator, session.project
+        project = session.project
         path, version = target.package, target.version
         if targets.is_folder(path):
             if "\0" in path:
                 raise InvalidInput(f"{path!r} is not a folder's name")
-            source = locator.of_file(
-                project, os.path.normpath(os.path.join(project.folder, path, "_.go"))
-            )
+            source = session.find_file(os.path.normpath(os.path.join(project.folder, path, "_.go")))
             if not session.go_files(source):
                 raise NotFound(
                     f"there are no Go files in {path}", "Name a package by its import path."
@@ -170,15 +167,15 @@ class Reference:
             raise errors[0]
 
     def _source(self, session: Session, path: str, version: str | None) -> PackageSource:
-        locator, project = self._loader.locator, session.project
+        project = session.project
         try:
-            return locator.package(project, path, session.budget, version=version)
+            return session.find_package(path, version)
         except Unavailable:
             raise
         except NotFound as error:
             if not targets.is_short(path):
                 with suppress(NotFound, InvalidInput):  # A module's root may have no Go files.
-                    module = locator.module(project, path, session.budget, version=version)
+                    module = session.find_module(path, version)
                     return PackageSource(path, module, "")
             known = [*targets.std_packages(session), *project.requirements]
             owners = [each for each in project.requirements if path.startswith(f"{each}/")]
@@ -216,7 +213,7 @@ class Reference:
         context = session.context
         stamp = repr((session.project.key, tree.path(""), origin, context.goos, context.goarch))
         stamp += repr((context.cgo, sorted(context.tags), context.go_minor))
-        if tree.key is not None and (known := self._loader.index.get(key, stamp, kind)):
+        if tree.key is not None and (known := session.recall(key, stamp, kind)):
             return known
         session.volatile = False
         with self._loader.index.deriving():
@@ -225,48 +222,28 @@ class Reference:
             noted = msgspec.structs.replace(origin, notes=origin.notes + notes)
             answer = msgspec.structs.replace(answer, origin=noted)
         if tree.key is not None and not session.volatile and not session.missing:
-            self._loader.index.put(key, stamp, answer)
+            session.remember(key, stamp, answer)
         return answer
 
     def _no_symbol(self, session: Session, package: Package, target: Target) -> GodocentError:
+        from godocent.features.docs.replacements import Advisor, hint
+
         name, origin = target.name, package.origin
         where = f"{package.path}@{origin.version}" if origin.version else package.path
         owner = name.rpartition(".")[0]
         if session.missing and owner and package.lookup(owner):
             return next(iter(session.missing.values()))  # It may be promoted from there.
-        hints = []
-        if newer := self._newer_with(session, package, name):
-            which = "the installed Go" if origin.module == STD else "the latest version"
-            hints.append(f"It exists in {newer}, {which}.")
-        if near := lookup.suggestions(package, name):
-            hints.append(f"Nearest names: {', '.join(near)}.")
+        unread = [
+            *session.project.problems[:1],
+            *(f"{what} could not be read: {why.cause}." for what, why in session.missing.items()),
+        ]
+        hints = [*unread[:MAX_UNREAD], hint(Advisor(session).missing(package, name))]
         pinned = (
             ", the version that this project builds with"
             if origin.pinned and origin.version
             else ""
         )
-        return _NoSymbol(f"{name} is not in {where}{pinned}", " ".join(hints))
-
-    def _newer_with(self, session: Session, package: Package, name: str) -> str | None:
-        """Return the latest version if it has a symbol that this one lacks."""
-        origin = package.origin
-        if origin.version is None or origin.source == "pkgsite":
-            return None
-        left = session.budget.remaining()
-        other = self._loader.session(
-            session.project, Budget(min(left or LATEST_WAIT_SECONDS, LATEST_WAIT_SECONDS))
-        )
-        # A newer Go is too large to fetch for a hint, but may be the installed one.
-        version = self._loader.workspace.settings.go.version if origin.module == STD else "latest"
-        try:
-            newer = other.package(package.path, version) if version else package
-            if newer.origin.version != origin.version and lookup.find(other, newer, name):
-                return newer.origin.version
-        except Cancelled:
-            raise
-        except GodocentError:
-            pass
-        return None
+        return _NoSymbol(f"{name} is not in {where}{pinned}", " ".join(filter(None, hints)))
 
 
 class _NoSymbol(NotFound):

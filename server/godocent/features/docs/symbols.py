@@ -10,7 +10,7 @@ import msgspec
 from godocent.base.model.comment import Block
 from godocent.base.model.declarations import Decl, FuncOf, PointerTo, SliceOf, TypeName, is_exported
 from godocent.base.model.docs import Entry, Location, SymbolDoc
-from godocent.features.docs.declarations import declaration, one_line
+from godocent.features.docs.declarations import declaration, one_line, whole_type
 from godocent.features.docs.examples import examples_of
 from godocent.features.docs.history import added_in
 from godocent.features.docs.lookup import Found, shows_private
@@ -99,7 +99,10 @@ def full(session: Session, found: Found) -> SymbolDoc:
         if is_exported(each.decl.name) and not each.decl.receiver and parent_of(each) == name
     ]
     return msgspec.structs.replace(
-        doc, methods=tuple(methods), related=tuple(in_index_order(related))
+        doc,
+        declaration=whole_type(symbol, private=symbol.local or shows_private(package)),
+        methods=tuple(methods),
+        related=tuple(in_index_order(related)),
     )
 
 

@@ -27,6 +27,7 @@ input ins kbd label link mark meta noscript picture q s samp small source span s
 sup textarea time track tt u var video wbr
 """
 INLINES = frozenset(_INLINES.split())
+OFTEN_UNCLOSED = frozenset({"br", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr"})
 CODE = frozenset({"code", "kbd", "tt", "samp"})
 EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 SAFE_TARGET = re.compile(r"(?:https?|mailto):|[^:]*(?:[/?#]|$)", re.IGNORECASE)

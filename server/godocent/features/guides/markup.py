@@ -209,6 +209,9 @@ class _Reader:
         closer = None if tag.closing or tag.empty else self._scanner.closer(start)
         name = "a" if tag.name == "Link" else tag.name.lower()
         known = name in elements.BLOCKS or name in elements.INLINES or name in elements.DROPPED
+        is_bare = not (closer or tag.closing or tag.empty or tag.attributes)
+        if is_bare and name not in elements.OFTEN_UNCLOSED and not self._starts_line(start):
+            known = False
         component = tag.name[:1].isupper() and not tag.name.isupper() and tag.name != "Link"
         if component and (tag.closing or tag.empty or closer):
             return self._component(start, tag, closer)
@@ -226,6 +229,9 @@ class _Reader:
             return end
         self._prose.append(" " if name == "br" else _as_text(tag.attributes.get("alt", "")))
         return tag.end
+
+    def _starts_line(self, at: int) -> bool:
+        return not self._text[self._text.rfind("\n", 0, at) + 1 : at].strip()
 
     def _convert(self, start: int, end: int, name: str, tag: Tag) -> None:
         markdown = elements.to_markdown(self._text[start:end], self._mdx or tag.name == "Link")

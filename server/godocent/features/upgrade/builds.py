@@ -118,24 +118,24 @@ class Build(Session):
 
     def _dependency(self, importer: PackageSource, path: str) -> PackageSource:
         """Find a package at the higher of the versions that the module and the project ask for."""
-        locator, project = self.loader.locator, self.project
+        project = self.project
         if self._local_only and not (paths.is_standard(path) and self._has_library):
             raise Unavailable(f"{path} may need a download")
         if paths.is_standard(path):
             if self.path == STD and not importer.module.origin.main:
                 raise NotFound(f"{self.module.origin.version} has no package {path}")
-            return locator.imported(project, None, path, self.budget)
+            return self.find_import(None, path)
         for module in paths.prefixes(path):
             wanted, pinned = self._required.get(module), project.requirements.get(module)
             is_settled = project.main(module) or project.replacement(module, "")
             if is_settled or (pinned and semver.key(pinned.version) >= semver.key(wanted or "")):
-                return locator.imported(project, None, path, self.budget)
+                return self.find_import(None, path)
             if wanted:
-                found = locator.module(project, module, self.budget, version=wanted)
+                found = self.find_module(module, wanted)
                 source = PackageSource(path, found, paths.folder_in(module, path) or "")
                 if self.go_files(source):
                     return source
-        return locator.imported(project, importer, path, self.budget)
+        return self.find_import(importer, path)
 
     @cached_property
     def _required(self) -> dict[str, str]:
@@ -144,7 +144,7 @@ class Build(Session):
     @cached_property
     def _has_library(self) -> bool:
         if self.project.toolchain:
-            return self.project.toolchain in self.loader.locator.cached_versions(STD)
+            return self.project.toolchain in self.cached_versions(STD)
         return self.project.goroot is not None
 
 

@@ -18,6 +18,7 @@ from godocent.features.upgrade.uses import WORD, Uses, Watched
 from godocent.golang.modules import paths
 from godocent.golang.syntax.outline import read_header
 from godocent.golang.types.packages import File, Package
+from godocent.project import scan
 from godocent.project.loader import TEST_SUFFIX, Loader
 from godocent.project.workspace import Project
 
@@ -104,33 +105,21 @@ class ProjectScan:
                     view.report_unresolved(span.line)
 
     def _folders(self) -> Iterator[_Folder]:
-        loader, project, _ = self._arguments
         build, method_words = self._match.old, self._fits.method_words
-        for main in project.mains:
-            module = loader.locator.module(project, main.path, self._budget) if main.path else None
-            for name, _listing in module.tree.walk() if module else ():
-                if not module or any(p == "testdata" or p[:1] == "_" for p in name.split("/")):
-                    continue
-                self._budget.check()
-                source = PackageSource(paths.join(main.path, name), module, name)
-                files = build.go_files(source) + build.go_files(source, tests=True)
-                naming, imports, may_implement = set(), set(), False
-                for file in list(files):
-                    try:
-                        text = build.read(source, file)
-                    except GodocentError:
-                        files.remove(file)
-                        path = module.tree.path(paths.join(name, file))
-                        self.unresolved.append(Site(file=path, line=1, code=""))
-                        continue
-                    words = set(WORD.findall(text))
-                    imported = {spec.path for spec in read_header(text).imports}
-                    if words & self._watched.words or imported & self._watched.packages.keys():
-                        naming.add(file)
-                    imports |= imported
-                    may_implement |= not words.isdisjoint(method_words)
-                if files:
-                    yield _Folder(source, files, naming, imports, may_implement)
+        for folder in scan.built_packages(build):
+            files, naming, imports, may_implement = [], set(), set(), False
+            for name, text in scan.texts(build, folder):
+                files.append(name)
+                words = set(WORD.findall(text))
+                imported = {spec.path for spec in read_header(text).imports}
+                if words & self._watched.words or imported & self._watched.packages.keys():
+                    naming.add(name)
+                imports |= imported
+                may_implement |= not words.isdisjoint(method_words)
+            unread = (folder.file(name) for name in folder.names if name not in files)
+            self.unresolved += (Site(file=path, line=1, code="") for path in unread)
+            if files:
+                yield _Folder(folder.source, files, naming, imports, may_implement)
 
     def _near(self, folders: list[_Folder]) -> set[str]:
         """Return the packages that import the module, also by way of each other."""

@@ -2,31 +2,46 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 
+from cachetools import LRUCache
+from msgspec.structs import replace
+
 from godocent.base.budget import Budget
-from godocent.base.errors import GodocentError, Pending
+from godocent.base.errors import GodocentError, InvalidInput, Pending
 from godocent.base.model.changes import ApiChanges, Change, ChangelogEntry, Preview
-from godocent.base.model.origin import STD, ModuleSource
+from godocent.base.model.origin import STD, ModuleSource, Origin
 from godocent.base.model.verdicts import Outcome, Plan
+from godocent.features.docs.evidence.passages import upgrade_guide
 from godocent.features.upgrade import changelog
 from godocent.features.upgrade.builds import go_mod_of, version_key
 from godocent.features.upgrade.findings import is_public
 from godocent.features.upgrade.impact import ProjectScan
 from godocent.features.upgrade.packages import ModuleComparison
-from godocent.features.upgrade.version_pair import choose
+from godocent.features.upgrade.plans import since, updates
+from godocent.features.upgrade.verdict.lines import impact_of
+from godocent.features.upgrade.verdict.trial import Trial
+from godocent.features.upgrade.verdict.upgrading import judged
+from godocent.features.upgrade.version_pair import choose, required_module
 from godocent.golang.modules import releases
-from godocent.project.loader import Loader
+from godocent.project.loader import Loader, Session
+from godocent.project.scan import project_packages, stamp_of
 from godocent.project.workspace import Project
+from godocent.sources.vulndb import VulnDb
 
 _KINDS = ("removed", "changed", "deprecated", "added", "doc")
 _NAMED_MISSING = 3
-_UNCHECKED = Outcome(verdict="unknown", reason="The build was not checked.")
+MAX_KNOWN = 256
+_NAME_ONE = "Give the folder of a Go module as the project."
 
 
 class Upgrades:
-    def __init__(self, loader: Loader) -> None:
+    def __init__(self, loader: Loader, vulndb: VulnDb | None = None) -> None:
         self._loader = loader
+        self._vulndb = vulndb
+        self._known: LRUCache[tuple[str, str, str], tuple[str, Outcome]] = LRUCache(MAX_KNOWN)
+        self._lock = threading.Lock()
 
     def preview(
         self,
@@ -42,12 +57,21 @@ class Upgrades:
         """
         session = self._loader.session(project, budget)
         old, new = choose(session, module, from_version, to_version)
-        api, missing = self._changes(project, old, new, budget)
+        api, missing = self._changes(session, old, new)
         scan = ProjectScan(self._loader, project, budget, old, new, api)
         if not project.main(old.origin.module):
             scan.run()
         _raise_if_pending(scan.missing)
-        impact = sorted(scan.impact, key=lambda at: (not at.breaking, at.file, at.line, at.symbol))
+        trial = self._trial(session, old.origin, new.origin)
+        outcome = trial.outcome
+        if outcome.verdict == "safe" and scan.unresolved:
+            first = scan.unresolved[0]
+            reason = f"{first.file}:{first.line} has a changed name on a value of unknown type."
+            outcome = replace(outcome, verdict="unknown", reason=reason)
+        impact = sorted(
+            impact_of(trial, scan.impact),
+            key=lambda at: (not at.breaking, at.file, at.line, at.symbol),
+        )
         met = {each.cause or each.symbol for each in impact}
         affected = frozenset(each.symbol for each in api.changes if each.symbol in met)
 
@@ -62,6 +86,8 @@ class Upgrades:
             old=old.origin,
             new=new.origin,
             root=project.root,
+            outcome=outcome,
+            guide=_guide(new) if old.origin.module != new.origin.module else "",
             impact=tuple(impact),
             unresolved=tuple(scan.unresolved),
             changes=tuple(sorted(api.changes, key=rank)),
@@ -73,35 +99,70 @@ class Upgrades:
 
     def judge(self, project: Project, module: str, version: str, budget: Budget) -> Outcome:
         """Say what `go get module@version` does to the build, without comparing the API."""
-        return _UNCHECKED
+        session = self._loader.session(project, budget)
+        old = Origin(module=module, version=session.pinned(module), source="download", pinned=True)
+        return self._trial(session, old, replace(old, version=version)).outcome
 
     def known(self, project: Project, module: str, version: str) -> Outcome | None:
         """Return what `judge` or `preview` found, if the project is still as it was then."""
-        return None
+        with self._lock:
+            stamp, outcome = self._known.get((project.key, module, version), ("", None))
+        is_current = outcome and stamp == _stamp(self._loader.session(project, Budget()))
+        return outcome if is_current else None
 
     def plan(
         self, project: Project, budget: Budget, modules: Sequence[str] = (), base: str | None = None
     ) -> Plan:
         """Find the highest versions that build together, or judge the changes since `base`."""
-        return Plan(root=project.root, outcome=_UNCHECKED, base=base)
+        if not project.mains:
+            raise InvalidInput(f"there is no go.mod in {project.root} or above it", _NAME_ONE)
+        session = self._loader.session(project, budget)
+        named = [required_module(session, each) for each in modules]
+        if base is not None:
+            return since.plan(session, self._vulndb, named, base)
+        return updates.plan(session, self._vulndb, named)
+
+    def _trial(self, session: Session, old: Origin, new: Origin) -> Trial:
+        if old.module == STD:
+            reason = "A change of Go itself is not judged: only its API was compared."
+        elif not session.project.mains or not old.pinned or not new.version:
+            pinned = session.project.requirements.get(old.module)
+            has = f"has {pinned.version}" if pinned else f"does not use {old.module}"
+            reason = f"This project {has}: it is not at FROM, so its build was not checked."
+        else:
+            stamp, trial = _stamp(session), judged(session, old.module, new.module, new.version)
+            with self._lock:
+                self._known[session.project.key, new.module, new.version] = stamp, trial.outcome
+            return trial
+        return Trial(Outcome(verdict="unknown", reason=reason))
 
     def _changes(
-        self, project: Project, old: ModuleSource, new: ModuleSource, budget: Budget
+        self, session: Session, old: ModuleSource, new: ModuleSource
     ) -> tuple[ApiChanges, dict[str, GodocentError]]:
+        project, budget = session.project, session.budget
         if old.tree == new.tree:
             return ApiChanges(), {}
         # Folders that can change may stand in for the module, or for one of its dependencies.
         is_lasting = old.tree.key and new.tree.key and not _may_read_folders(project, old, new)
         key = f"changes {old.origin.module} {old.tree.key} {new.origin.module} {new.tree.key}"
         stamp = _surroundings(project)
-        if is_lasting and (known := self._loader.index.get(key, stamp, ApiChanges)):
+        if is_lasting and (known := session.recall(key, stamp, ApiChanges)):
             return known, {}
         comparison = ModuleComparison(self._loader, project, budget, old, new)
         api = comparison.run()
         _raise_if_pending(comparison.missing)
         if is_lasting and not comparison.missing:
-            self._loader.index.put(key, stamp, api)
+            session.remember(key, stamp, api)
         return api, comparison.missing
+
+
+def _guide(module: ModuleSource) -> str:
+    name = upgrade_guide(module.tree)
+    return module.tree.extract(name) if name else ""
+
+
+def _stamp(session: Session) -> str:
+    return "".join(stamp_of(session, folder) for folder in project_packages(session))
 
 
 def _raise_if_pending(missing: Mapping[str, GodocentError]) -> None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from godocent.base.errors import InvalidInput, NetworkError, NotFound
 from godocent.base.model.origin import STD, ModuleSource
 from godocent.features.docs import lookup, targets
+from godocent.features.upgrade.verdict.moving import successor
 from godocent.golang.modules import paths, semver
 from godocent.project.loader import Session
 from godocent.project.names import modules_named
@@ -24,8 +25,21 @@ def choose(
             raise InvalidInput(f"three versions were given: {target.version}, {old} and {new}")
         old, new = (target.version, new) if new else (old, target.version)
     module = _module_named(session, target.package, old or new)
+    is_other = old and "/" in old and targets.split_version(old)[0] != module
+    if is_other and not new and module in session.project.requirements:
+        old, new = None, old  # A lone module path is where to go.
     before = _version(session, module, old) if old else _pinned(session, module)
+    is_open = not new and not old and before.origin.module == module != STD
+    if is_open and (named := successor(session, module, majors=False)):
+        return before, session.find_module(*named)
     return before, _version(session, module, new or catalog.LATEST)
+
+
+def required_module(session: Session, typed: str) -> str:
+    module = _module_named(session, targets.target_from(typed, "", None).package, None)
+    if module not in session.project.requirements:
+        raise NotFound(f"this project does not require {module}", "Name a module from go.mod.")
+    return module
 
 
 def _module_named(session: Session, typed: str, version: str | None) -> str:
@@ -50,19 +64,18 @@ def _module_named(session: Session, typed: str, version: str | None) -> str:
         return STD
     if not known and (paths.split_major(path)[1] or _required_major(session, path)):
         return path
-    if not known and session.loader.locator.cached_versions(path):
+    if not known and session.cached_versions(path):
         return path
-    locator = session.loader.locator
     if not known and version and "/" not in version:
         with suppress(NotFound):
-            return locator.module(project, path, session.budget, version=version).origin.module
+            return session.find_module(path, version).origin.module
     if known and paths.split_major(path)[0] == known[0]:
         return path  # A later major version of a module that is required.
     try:
-        return locator.package(project, path, session.budget).module.origin.module
+        return session.find_package(path).module.origin.module
     except NotFound as error:
         try:  # A module's root may have no Go files.
-            return locator.module(project, path, session.budget).origin.module
+            return session.find_module(path).origin.module
         except (NotFound, InvalidInput):
             raise error from None
 
@@ -75,12 +88,12 @@ def _required_major(session: Session, module: str) -> str | None:
 
 
 def _pinned(session: Session, module: str) -> ModuleSource:
-    locator, project = session.loader.locator, session.project
+    project = session.project
     if project.main(module):
         raise InvalidInput(f"{module} is this project", "Give two published versions to compare.")
     if module != STD and module not in project.requirements:
         module = _required_major(session, module) or module
-    found = locator.module(project, module, session.budget)
+    found = session.find_module(module)
     origin = found.origin
     if module != STD and not origin.pinned:
         raise InvalidInput(
@@ -89,29 +102,28 @@ def _pinned(session: Session, module: str) -> ModuleSource:
         )
     if origin.source == "vendor" and origin.version and not origin.replacement:
         with suppress(NotFound, NetworkError):  # Vendor has only the packages that are imported.
-            return locator.module(project, module, session.budget, version=origin.version)
+            return session.find_module(module, origin.version)
     return found
 
 
 def _version(session: Session, module: str, typed: str) -> ModuleSource:
     """Find a version, "path" or "path@version". One of another major moves to that path."""
-    locator, project, budget = session.loader.locator, session.project, session.budget
     if module == STD:
-        return locator.module(project, STD, budget, version=typed)
+        return session.find_module(STD, typed)
     if "/" in typed:
         module, version = targets.split_version(typed)
         typed = version or catalog.LATEST
     query = catalog.normalize(typed)
     if not semver.is_valid(query) or paths.fits(module, query):
-        return locator.module(project, module, budget, version=query)
+        return session.find_module(module, query)
     base, major = paths.split_major(module)[0], semver.major(query)
     has_suffix = major > 1 or module.startswith("gopkg.in/")
     if not has_suffix or query.endswith(semver.INCOMPATIBLE):
-        return locator.module(project, base, budget, version=query)
+        return session.find_module(base, query)
     try:
-        return locator.module(project, paths.with_major(module, major), budget, version=query)
+        return session.find_module(paths.with_major(module, major), query)
     except NotFound as error:
         try:  # A major version from before the module had a go.mod.
-            return locator.module(project, base, budget, version=query)
+            return session.find_module(base, query)
         except (NotFound, InvalidInput):
             raise error from None

@@ -52,14 +52,18 @@ _GROUP_NAMES = compiled(rb"(?:\n|;|\*/)[ \t]*+(%s)" % _NAMES)
 
 
 def outline(name: str, source: bytes) -> FileOutline:
+    return FileOutline(name, *read_clause(source), spans(source))
+
+
+def read_clause(source: bytes) -> tuple[str, str, bool]:
+    """Return a file's package name, its build constraint, and whether it documents the package."""
     clause = _CLAUSE.match(source)
     if clause is None:
-        return FileOutline(name, "", "", False, spans(source))
+        return "", "", False
     constraint = header_constraint(source)
     if b'"C"' in source and any(each.path == "C" for each in _imports(source, clause.end())):
         constraint = f"({constraint}) && cgo" if constraint else "cgo"
-    documented = _stands_above(clause[1])
-    return FileOutline(name, decode(clause[2]), constraint, documented, spans(source))
+    return decode(clause[2]), constraint, _stands_above(clause[1])
 
 
 def read_header(source: bytes) -> Header:

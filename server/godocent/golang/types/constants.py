@@ -34,6 +34,7 @@ __all__ = ["Value", "constant_value", "expression_value", "fits", "is_constant",
 
 MAX_BITS = 4096
 MAX_STEPS = 2000  # Operands of one expression.
+_MAX_FLOAT32 = 2**128 - 2**104
 _FLOAT_FORMATS = {"float32": "<f", "complex64": "<f", "float64": "<d", "complex128": "<d"}
 _FOLDED = ("min", "max", "real", "imag", "complex")
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -253,6 +254,8 @@ def _unary(sign: str, value: Any, checker: Checker, node: Node) -> Value | None:
 
 def _rounded(value: int | Fraction, name: str) -> Fraction | None:
     layout = _FLOAT_FORMATS[name]
+    if layout == "<f" and _MAX_FLOAT32 < max(value, -value) < _MAX_FLOAT32 + 2**103:
+        value = _MAX_FLOAT32 if value > 0 else -_MAX_FLOAT32  # Rounding twice would overflow.
     try:
         return Fraction(struct.unpack(layout, struct.pack(layout, float(value)))[0])
     except OverflowError:

@@ -17,6 +17,7 @@ from godocent.golang.syntax.fragment import Fragment
 from godocent.golang.syntax.literals import Value
 from godocent.golang.syntax.parser import operands
 from godocent.golang.types import operations
+from godocent.golang.types.answers import NO
 from godocent.golang.types.basics import COMPARISONS
 from godocent.golang.types.binding import bind, bind_signature, core, declared_type
 from godocent.golang.types.bound import (
@@ -37,6 +38,7 @@ from godocent.golang.types.bound import (
     actual,
     common_type,
     default_type,
+    is_untyped,
 )
 from godocent.golang.types.generics import instantiate, signature_of
 from godocent.golang.types.locals import Locals, LocalScope
@@ -62,6 +64,10 @@ UNTYPED_LITERALS = {
     "raw_string_literal": "string",
 }
 _PREDECLARED_VALUES = {"true": "bool", "false": "bool", "iota": "int", "nil": "nil"}
+_COMMA_OK = (
+    *("type_assertion_expression", "unary_expression"),
+    *("index_expression", "type_instantiation_expression"),
+)
 _WRAPPERS = ("parenthesized_expression", "parenthesized_type", "variadic_argument", "type_elem")
 
 
@@ -131,7 +137,18 @@ def _initial_type(symbol: Symbol) -> MaybeType:
     checker, node = parsed
     if symbol.decl.value.result >= 0:
         return checker.result_type(node, symbol.decl.value.result)
-    return checker.type_of(node) if symbol.decl.kind == "const" else checker.variable_type(node)
+    if symbol.decl.kind != "const":
+        return checker.variable_type(node)
+    return None if _mixes_types(checker, node) else checker.type_of(node)
+
+
+def _mixes_types(checker: Checker, node: Node) -> bool:
+    from godocent.golang.types.identity import identical  # It builds on this module.
+
+    if node.type != "binary_expression" or _operator(node) in ("<<", ">>"):
+        return False
+    left, right = (checker.type_of(node.child_by_field_name(each)) for each in ("left", "right"))
+    return not is_untyped(left) and not is_untyped(right) and identical(left, right) is NO
 
 
 class Checker:
@@ -198,8 +215,7 @@ class Checker:
             return found.types[index] if index < len(found.types) else None
         if index == 0:
             return found
-        comma_ok = ("type_assertion_expression", "index_expression", "unary_expression")
-        return BOOL if index == 1 and unwrapped(node).type in comma_ok else None
+        return BOOL if index == 1 and unwrapped(node).type in _COMMA_OK else None
 
     def range_types(self, ranged: Node) -> tuple[MaybeType, MaybeType]:
         return operations.range_types(self.type_of(ranged))
@@ -334,6 +350,8 @@ class Checker:
             return Operand(callee.type)
         args: list[MaybeType] = [Lazy(partial(self.type_of, each)) for each in arguments]
         name = builtin_name(callee.entity)
+        if name and len(args) == 1 and isinstance(only := actual(args[0]), Tuple) and only.types:
+            args = list(only.types)
         if name in PREDECLARED_FUNCTIONS or name in operations.GENERIC_UNSAFE:
             return Operand(operations.builtin_result(name, args))
         signature = core(callee.type)

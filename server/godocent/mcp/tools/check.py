@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from godocent.base.model.check import KINDS, Kind
-from godocent.mcp.tool import Arguments, Call, Tool
-from godocent.render.check import CheckResult, check_result
+from godocent.mcp.tool import Answer, Arguments, Call, Tool
+from godocent.render.check import CheckResult, check_result, show_check
 from godocent.render.deps import DependenciesResult, dependencies_result
 
 
@@ -37,7 +37,7 @@ class DependenciesArguments(Arguments, kw_only=True):
     ] = None
 
 
-def _check(call: Call, args: CheckArguments) -> CheckResult:
+def _check(call: Call, args: CheckArguments) -> Answer:
     review, project, kinds = call.library.review, call.project, args.kinds or KINDS
     folder = args.project or ""
     base = folder if os.path.isabs(folder) and os.path.isdir(folder) else None
@@ -49,7 +49,8 @@ def _check(call: Call, args: CheckArguments) -> CheckResult:
         )
     else:
         found = review.check(project, [path] if path else [], call.budget, base=base, kinds=kinds)
-    return check_result(found, project.root)
+    root = project.root
+    return Answer(lambda: check_result(found, root), lambda screen: show_check(screen, found, root))
 
 
 def _dependencies(call: Call, args: DependenciesArguments) -> DependenciesResult:

@@ -61,6 +61,11 @@ def passages_naming(session: Session, module: ModuleSource, word: str) -> list[P
     )
 
 
+def upgrade_guide(tree: FileTree) -> str:
+    """Return the name of a module's guide to upgrading, if it has one."""
+    return next((each for each in _files(tree) if _GUIDE.search(each)), "")
+
+
 def _files(tree: FileTree) -> list[str]:
     """List the guides, the changelogs and then the README, which may have a part on upgrading."""
     plain = [

@@ -156,8 +156,8 @@ def _assign(
 def _with_ok(judge: Judge, source: Node) -> list[Value] | None:
     """Return the two values of a map's element, a type assertion or a receive."""
     inner = unwrapped(source)
-    if inner.type == "index_expression":
-        base = judge.checker.type_of(inner.child_by_field_name("operand"))
+    if inner.type in ("index_expression", "type_instantiation_expression"):  # As m[a.b][c.d].
+        base = judge.checker.type_of(operands(inner)[0])
         has_ok = all_shapes(base, lambda shape: isinstance(shape, Map)) is not NO
     else:
         is_receive = inner.type == "unary_expression" and inner.children[0].type == "<-"

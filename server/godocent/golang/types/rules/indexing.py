@@ -9,7 +9,7 @@ from tree_sitter import Node
 from godocent.golang.syntax.parser import operands
 from godocent.golang.types.basics import basic_name
 from godocent.golang.types.binding import core, underlying
-from godocent.golang.types.bound import Array, Map, Pointer, Signature, Slice, Type, actual
+from godocent.golang.types.bound import Array, Map, Named, Pointer, Signature, Slice, Type, actual
 from godocent.golang.types.constants import value_of
 from godocent.golang.types.identity import array_length
 from godocent.golang.types.operations import past_array_pointer
@@ -42,7 +42,12 @@ def indexed(judge: Judge, node: Node, base: Node, keys: list[Node]) -> None:
     faults, operand = len(judge.faults), judge.checker.evaluate(base)
     found = actual(operand.type)
     if operand.is_type:
-        if found is not None:
+        is_bad_alias = (
+            isinstance(found, Named)
+            and found.symbol is not operand.entity
+            and len(found.args) < len(found.symbol.decl.type_params)
+        )
+        if found is not None and not is_bad_alias:
             generic = operand.entity if isinstance(operand.entity, Symbol) else None
             _type_arguments(judge, base, generic, keys, all_needed=True)
     elif isinstance(found, Signature) and found.generic and not found.given:

@@ -28,6 +28,8 @@ def on_value(judge: Judge, switch: Node) -> None:
         return
     if tag and is_untyped(of):
         put_anywhere(judge, Value(tag, of))
+        if judge.checker.is_invalid(tag):
+            return
     subject = Value(tag or switch.children[0], default_type(of))
     seen: set[object] = set()
     for case in operands(switch):

@@ -1,0 +1,1 @@
+"""Many modules at once: the update that builds, and the verdict on a branch."""

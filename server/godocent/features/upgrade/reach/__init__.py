@@ -1,0 +1,1 @@
+"""Which declarations a change can reach, found from their words with no type checking."""

@@ -1,0 +1,1 @@
+"""What `go get` does to a whole build."""
