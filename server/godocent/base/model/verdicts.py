@@ -52,6 +52,11 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     culprits: tuple[str, ...] = ()  # The modules whose new versions cause the faults.
 
     @property
+    def was_checked(self) -> bool:
+        """Tell whether `faults` has all the errors: nothing that matters was out of reach."""
+        return self.verdict == "safe" or (bool(self.faults) and not self.doubts)
+
+    @property
     def broken_lines(self) -> list[Fault]:
         return [each for each in self.faults if each.own]
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -42,7 +43,10 @@ class ProjectScan:
         old: ModuleSource,
         new: ModuleSource,
         api: ApiChanges,
+        errors: Collection[tuple[str, int]] | None = None,
     ) -> None:
+        """`errors` has each file and line that stops compiling, if the build was checked."""
+        self._errors = errors
         self.impact: list[Impact] = []
         self.unresolved: list[Site] = []
         self.missing: dict[str, GodocentError] = {}
@@ -91,15 +95,19 @@ class ProjectScan:
 
     def _scan_file(self, view: FileView, is_whole: bool) -> None:
         words = self._uses.words_in(view)
-        for span in view.file.outline.spans:
+        spans, errors = view.file.outline.spans, self._errors
+        rows = [line - 1 for file, line in errors or () if file == view.file.path]
+        faulty = {spans[bisect_right(spans, row, key=lambda s: s.line) - 1].start for row in rows}
+        for span in spans:
             self._budget.check()
             is_named = not words.isdisjoint(WORD.findall(view.source, span.start, span.end))
-            if is_named or is_whole:
+            is_suspect = is_whole and (errors is None or span.start in faulty)
+            if is_named or is_suspect:
                 both = SpanView(view, span)
                 try:
                     if is_named:
                         self._uses.scan(both, words)
-                    if is_whole:
+                    if is_suspect:
                         self._fits.scan(both)
                 except RecursionError:
                     view.report_unresolved(span.line)

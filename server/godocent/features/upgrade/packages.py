@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from godocent.base.budget import Budget, Progress
-from godocent.base.errors import GodocentError
+from godocent.base.errors import Cancelled, GodocentError
 from godocent.base.model.changes import ApiChanges
 from godocent.base.model.declarations import is_exported
 from godocent.base.model.origin import STD, ModuleSource
@@ -19,6 +20,8 @@ from godocent.features.upgrade.abilities import (
 from godocent.features.upgrade.builds import MAX_SPANS, Build, Pieces
 from godocent.features.upgrade.findings import Findings, Subject
 from godocent.features.upgrade.matching import Correspondence
+from godocent.features.upgrade.reach.deltas import Deltas, Memory
+from godocent.features.upgrade.reach.folders import Node
 from godocent.features.upgrade.symbols import compare_symbols
 from godocent.features.upgrade.typedefs import TypeComparison
 from godocent.golang.modules import paths
@@ -42,7 +45,14 @@ class ModuleComparison:
         self._modules = old, new
         self._findings = Findings()
         self._compared: set[str] = set()  # Hidden types.
-        self._untouched: dict[str, bool] = {}
+        before, after = self._sides = [Build(*self._arguments, each) for each in self._modules]
+        needs_others = _required(before) != _required(after)
+        self._deltas: Deltas = Deltas(
+            Memory(),
+            (before, partial(self._node, before)),
+            (after, partial(self._node, after)),
+            is_opaque=lambda path: needs_others and not paths.is_standard(path),
+        )
         self._match = self._fresh_builds()
 
     def run(self) -> ApiChanges:
@@ -71,34 +81,23 @@ class ModuleComparison:
         return Correspondence(old, new)
 
     def _is_untouched(self, folder: str) -> bool:
-        """Tell whether a package and all that it imports are the same on both sides."""
-        if folder not in self._untouched:
-            self._untouched[folder] = False  # Imports can be circular across platforms.
-            self._untouched[folder] = self._has_same_inputs(folder)
-        return self._untouched[folder]
-
-    def _has_same_inputs(self, folder: str) -> bool:
-        old, new = self._match.old, self._match.new
-        before, after = old.source_in(folder), new.source_in(folder)
-        if not (before and after) or old.context != new.context:
+        """Tell whether a package's files are the same, and nothing below reaches its API."""
+        old, new = self._sides
+        path = old.path_of(folder)
+        if old.context != new.context or old.path != new.path:
             return False
-        names = old.go_files(before)
+        before, link = self._node(old, path), self._deltas.link(path)
+        is_same = before and link.node and before.hash == link.node.hash
+        return bool(is_same) and not (link.delta and link.delta.names)
+
+    def _node(self, side: Build, path: str) -> Node | None:
+        source = side.source_in(side.folder_of(path))
         try:
-            if names != new.go_files(after) or any(
-                old.read(before, name) != new.read(after, name) for name in names
-            ):
-                return False
+            return self._deltas.folders.node(side, source) if source else None
+        except Cancelled:
+            raise
         except GodocentError:
-            return False  # Loading the package says which file it is.
-        imports = {spec.path for file in old.load(before).files for spec in file.header.imports}
-        for path in imports:
-            inner = old.folder_of(path)
-            if inner is not None and old.source_in(inner):
-                if not self._is_untouched(inner):
-                    return False
-            elif not paths.is_standard(path) and _required(old) != _required(new):
-                return False
-        return True
+            return None  # Loading the package says which file it is.
 
     def _compare_folder(self, folder: str) -> None:
         match, findings = self._match, self._findings

@@ -58,12 +58,13 @@ class Upgrades:
         session = self._loader.session(project, budget)
         old, new = choose(session, module, from_version, to_version)
         api, missing = self._changes(session, old, new)
-        scan = ProjectScan(self._loader, project, budget, old, new, api)
+        trial = self._trial(session, old.origin, new.origin)
+        outcome = trial.outcome
+        errors = {(f.file, f.line) for f in outcome.broken_lines} if outcome.was_checked else None
+        scan = ProjectScan(self._loader, project, budget, old, new, api, errors)
         if not project.main(old.origin.module):
             scan.run()
         _raise_if_pending(scan.missing)
-        trial = self._trial(session, old.origin, new.origin)
-        outcome = trial.outcome
         if outcome.verdict == "safe" and scan.unresolved:
             first = scan.unresolved[0]
             reason = f"{first.file}:{first.line} has a changed name on a value of unknown type."

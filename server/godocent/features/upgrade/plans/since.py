@@ -52,7 +52,5 @@ def _step(module: str, old: getting.Build, new: getting.Build, outcome: Outcome)
     if module in outcome.culprits:
         own = tuple(f for f in outcome.faults if f.symbol.startswith(module)) or outcome.faults
         return replace(step, verdict=outcome.verdict, reason=outcome.reason, faults=own)
-    is_cleared = outcome.verdict == "safe" or (
-        outcome.faults and outcome.culprits and not outcome.doubts
-    )
+    is_cleared = outcome.was_checked and (outcome.culprits or not outcome.faults)
     return step if is_cleared else replace(step, verdict="unknown", reason=outcome.reason)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from godocent.base.errors import Cancelled, GodocentError, Pending
-from godocent.base.model.verdicts import Outcome
 from godocent.features.upgrade.verdict.trial import Trial
 from godocent.golang.modules import semver
 from godocent.project.loader import Session
@@ -41,7 +40,7 @@ def mended(session: Session, attempt: Attempt, wanted: Mapping[str, str]) -> dic
         trial = attempt(chosen)
         broken = [each.module for each in trial.outcome.faults if not each.own]
         if not broken:
-            return _without_needless(attempt, wanted, chosen) if _was_read(trial.outcome) else None
+            return _without_needless(attempt, wanted, chosen) if trial.outcome.was_checked else None
         importers = sorted(trial.importers - set(broken))[:MAX_IMPORTERS]
         # The module that is imported by the others goes last: they may raise it far enough.
         victims = sorted(set(broken), key=lambda each: (each not in trial.importers, each))
@@ -73,7 +72,7 @@ def _lowest(
 
     at = bisect_left(versions, True, key=is_late_enough)
     for version in versions[at : at + 2]:
-        if is_late_enough(version) and _was_read(attempt({**chosen, module: version}).outcome):
+        if is_late_enough(version) and attempt({**chosen, module: version}).outcome.was_checked:
             return version
     return None
 
@@ -84,10 +83,6 @@ def _without_needless(
     for module in [each for each in chosen if each not in wanted][:-1]:
         fewer = {each: version for each, version in chosen.items() if each != module}
         outcome = attempt(fewer).outcome
-        if _was_read(outcome) and not outcome.broken_packages:
+        if outcome.was_checked and not outcome.broken_packages:
             chosen = fewer
     return chosen
-
-
-def _was_read(outcome: Outcome) -> bool:
-    return outcome.verdict == "safe" or (bool(outcome.faults) and not outcome.doubts)
