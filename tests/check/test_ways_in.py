@@ -75,7 +75,7 @@ async def test_the_editor_shows_findings_that_follow_edits_go_mod_and_the_mode(k
         assert list(deprecated.tags) == [types.DiagnosticTag.Deprecated]
         assert unknown.range == types.Range(types.Position(5, 15), types.Position(5, 20))
 
-        editor.change("main.go", editor.texts["main.go"].replace('Dial("a")', "OpenMemory()"))
+        editor.change("main.go", editor.texts["main.go"].replace('Dial("😀")', "OpenMemory()"))
         await shown(editor, "main.go", ["unknown"])
         pinned = (app.root / "go.mod").read_text()
         app.write("go.mod", pinned.replace("v1.2.0", "v1.3.0"))

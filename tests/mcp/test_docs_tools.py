@@ -40,6 +40,7 @@ CONTRACT = {
     *("get_package_doc", "get_function_doc", "get_type_doc", "get_package_examples"),
     *("get_package_versions", "get_docs", "search_packages", "search_symbols", "diff_versions"),
     *("check_code", "get_dependencies", "search_guides", "get_guide", "list_guides"),
+    "plan_upgrades",
 }
 
 

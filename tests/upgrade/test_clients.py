@@ -27,14 +27,18 @@ def made(two_versions):
 
 
 async def test_the_terminal_and_the_tool_lead_with_what_is_affected(made):
-    shown = run_cli(made, "diff", "kv")
+    shown = run_cli(made, "diff", "kv", "--all")
     assert shown.returncode == 0, shown.stderr
-    assert shown.stdout.index("main.go:3: Open") < shown.stdout.index("Gone: removed")
+    assert (
+        shown.stdout.index("breaks: ")
+        < shown.stdout.index("main.go:3: ")
+        < shown.stdout.index("Gone: removed")
+    )
     assert "+ func Open(a string)" in shown.stdout
     async with mcp_client(made) as client:
         result = await call(client, "diff_versions", module="kv")
     assert result == json.loads(run_cli(made, "diff", "kv", "--json").stdout)
-    assert list(result)[:2] == ["impact", "counts"]
+    assert next(iter(result.items())) == ("verdict", "breaks")
     assert (result["impact"][0]["file"], result["impact"][0]["line"]) == (made.path("main.go"), 3)
     names = [each["symbol"].removeprefix("example.com/kv.") for each in result["changes"]]
     assert names == ["Open", "Gone", "T.X", "Old"]

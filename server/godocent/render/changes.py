@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from msgspec import UNSET, UnsetType
+
 from godocent.base.model.changes import Change, Impact, Preview, Site
 from godocent.base.model.verdicts import Verdict
 from godocent.render import origins, verdicts
@@ -70,12 +72,13 @@ class ChangelogResult(Result, kw_only=True):
 
 
 class DiffResult(Result, kw_only=True):
-    verdict: Verdict
-    reason: str
-    get: list[str]
+    # A default of any other kind would leave "unknown", or an empty list, out of the JSON.
+    verdict: Verdict | UnsetType = UNSET
+    reason: str | UnsetType = UNSET
+    get: list[str] | UnsetType = UNSET
     impact: list[ImpactResult]
-    dependency_impact: list[verdicts.DependencyImpactResult]
-    raised: list[verdicts.RaisedResult]
+    dependency_impact: list[verdicts.DependencyImpactResult] | UnsetType = UNSET
+    raised: list[verdicts.RaisedResult] | UnsetType = UNSET
     counts: Counts
     module: str
     from_version: str | None

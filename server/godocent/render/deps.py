@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 import msgspec
 
@@ -98,7 +97,7 @@ def show_table(screen: Screen, found: Dependencies) -> None:
     latests = max((len(_short(_latest(each)[0])) for each in modules), default=0)
     versions, latests = max(versions, 6) + 2, max(latests, 6)
     paths = max((len(each.module.path) for each in modules), default=0)
-    paths = min(max(paths, 6) + 2, screen.width - versions - latests)
+    paths = min(max(paths, 6) + 2, screen.width - versions - latests - len("  indirect"))
 
     def row(path: Styled, version: Styled, latest: Styled, remarks: list[Styled]) -> None:
         if len(path[0]) >= paths:
@@ -115,13 +114,11 @@ def show_table(screen: Screen, found: Dependencies) -> None:
         if not fits:
             screen.line(*said)
 
-    for is_direct, group in groupby(modules, lambda each: each.module.direct):
-        screen.gap()
-        title = "MODULE" if is_direct else "INDIRECT"
-        row((title, "bold"), ("PINNED", "bold"), ("LATEST", "bold"), [])
-        for each in group:
-            module = each.module
-            row((module.path, ""), (module.version or "", ""), _latest(each), _remarks(each))
+    row(("MODULE", "bold"), ("PINNED", "bold"), ("LATEST", "bold"), [])
+    for each in modules:
+        module, indirect = each.module, [("indirect", "dim")] * (not each.module.direct)
+        remarks = indirect + _remarks(each)
+        row((module.path, ""), (module.version or "", ""), _latest(each), remarks)
     _details(screen, found)
 
 

@@ -41,6 +41,8 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     given: str = ""
     signature: str = ""  # The symbol's declaration in `origin`.
     synopsis: str = ""  # The first sentence of its comment.
+    # The compiler puts "not enough arguments" at the last one, go/types this many lines below.
+    lines_to_closer: int = 0
 
 
 class Unrequired(NamedTuple):

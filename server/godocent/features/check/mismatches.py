@@ -49,4 +49,7 @@ def mismatch(fault: Fault, file: File, site: Site) -> Finding:
         given=fault.given,
         signature=one_line(symbol) if symbol else "",
         synopsis=synopsis(symbol.doc) if symbol else "",
+        lines_to_closer=fault.closer.start_point.row - fault.node.start_point.row
+        if fault.closer
+        else 0,
     )

@@ -51,7 +51,8 @@ def new_errors(old: Session, before: Node | None, new: Session, node: Node, rows
             open_lines = set()  # With nothing to compare, these are the checker's usual gaps.
         for line, each in sorted(faults.items()):
             kind: Fate = "removed" if each.kind == "unknown" else "changed"
-            errors.faults.append(fault_at(node, file, line, each.message, each.symbol, kind))
+            for at in sorted({line, line + each.lines_to_closer * node.origin.main}):
+                errors.faults.append(fault_at(node, file, at, each.message, each.symbol, kind))
         for line in sorted(open_lines - faults.keys()):
             errors.doubts.append(fault_at(node, file, line, "A type here is no longer known."))
         if node.origin.main:

@@ -159,7 +159,7 @@ class _Call:
 
     def _count_fits(self, signature: Signature, values: list[Value]) -> bool:
         judge, count = self._judge, len(signature.params)
-        is_open = signature.variadic and not self._spread
+        is_open, closer = signature.variadic and not self._spread, None
         if self._spread and not signature.variadic:
             message = f"{self._name()} is not variadic, so it takes no ..."
             where = self._arguments[-1]
@@ -171,15 +171,19 @@ class _Call:
         else:
             takes = "at least " * is_open + counted(count - is_open, "argument")
             message = f"{self._name()} takes {takes}, but is given {len(values) or 'none'}"
-            closer = (self._node.child_by_field_name("arguments") or self._node).children[-1]
-            where = values[count].node if len(values) > count else closer
+            if len(values) > count:
+                where = values[count].node
+            else:
+                closer = (self._node.child_by_field_name("arguments") or self._node).children[-1]
+                where = values[-1].node if values else closer
         wanted = judge.show(Signature(signature.params, (), signature.variadic))
         wanted = wanted.removeprefix("func")
         given = judge.show(Tuple(tuple(each.type for each in values)))
         suspects = [self._symbol, *judge.sources(self._node)]
         if values and values[0].result:
             suspects += judge.sources(values[0].node)
-        judge.fault(where, f"{message}: wanted {wanted}, given {given}", wanted, given, suspects)
+        message = f"{message}: wanted {wanted}, given {given}"
+        judge.fault(where, message, wanted, given, suspects, closer)
         return False
 
     def _name(self) -> str:

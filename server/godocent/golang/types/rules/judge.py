@@ -55,6 +55,7 @@ class Fault(NamedTuple):
     wanted: str
     given: str
     suspects: tuple[Symbol, ...]  # The declarations that decide it, the most telling first.
+    closer: Node | None = None  # The ")" of a call that lacks arguments.
 
 
 class Judge:
@@ -158,9 +159,10 @@ class Judge:
         wanted: str = "",
         given: str = "",
         suspects: Iterable[Symbol | None] = (),
+        closer: Node | None = None,
     ) -> None:
         declared = tuple(each for each in suspects if each and not each.local)
-        self.faults.append(Fault(node, message, wanted, given, declared))
+        self.faults.append(Fault(node, message, wanted, given, declared, closer))
 
     def show(self, of: MaybeType, *, paths: bool = False) -> str:
         found = actual(of)
