@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from godocent.features.check.service import Review
     from godocent.features.docs.service import Reference
     from godocent.features.docs.type_links import TypeLinks
+    from godocent.features.editor.marks import Marker
     from godocent.features.editor.modfile import ModuleFiles
     from godocent.features.editor.service import Editor
     from godocent.features.guides.service import Guides
@@ -99,6 +100,12 @@ class Library:
         from godocent.features.upgrade.notices import ChangeNotices
 
         return Editor(self.loader, [VulnNotices(self.vulndb).notices, ChangeNotices().notices])
+
+    @service
+    def marker(self) -> Marker:
+        from godocent.features.editor.marks import Marker
+
+        return Marker(self.loader, self.review)
 
     @service
     def module_files(self) -> ModuleFiles:

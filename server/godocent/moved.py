@@ -84,6 +84,7 @@ NAMES = {
     "model.declarations:Piece": "base.model.declarations:SpanDecls",
     "reference.service:LATEST_WAIT_SECONDS": "features.docs.timeline:HINT_WAIT_SECONDS",
     "review.absence:named_parts": "golang.types.members:named_parts",
+    "review.exposure:described": "base.model.vulns:described",
     "review.qualifiers:candidates": "project.names:packages_named",
     "search.shelving:Wanted": "features.search.indexer:IndexPlan",
     "search.store:ATTEMPTS": "base.database:ATTEMPTS",

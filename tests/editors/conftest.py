@@ -2,12 +2,19 @@
 
 import os
 import shutil
+import subprocess
 import sys
+import tempfile
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
+import pynvim
 import pytest
 
-from support.editors import TOOLS
+from support.editors import REPOSITORY, TOOLS, documented, until
+from support.neovim import RECORDERS, Neovim
+from support.workbench import workbench
 
 PROJECT = """
     -- go.mod --
@@ -91,3 +98,44 @@ def project(world):
     path = os.pathsep.join(map(str, [Path(sys.executable).parent, TOOLS, go, os.defpath]))
     made.env = env | {"HOME": str(home), "PATH": path}
     return made
+
+
+@pytest.fixture(scope="session")
+def vsix(tool):
+    folder = REPOSITORY / "editors" / "vscode"
+    env = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
+    command = [tool("npm"), "run", "--no-update-notifier", "package"]
+    subprocess.run(command, cwd=folder, env=env, check=True)
+    return folder / "godocent.vsix"
+
+
+@pytest.fixture
+def vscode(project, tool, vsix):
+    tool("code-server")
+    return partial(workbench, project, tool("chromium"), extensions=[vsix], file="main.go")
+
+
+@pytest.fixture
+def neovim(project, tool):
+    """Start Neovim with the manual's two lines as its configuration."""
+    home = Path(project.env["HOME"])
+    (home / "godocent").symlink_to(REPOSITORY)
+
+    def start(options="{}", **env):
+        config = home / "init.lua"
+        config.write_text(RECORDERS + documented("lua").replace("setup({})", f"setup({options})"))
+        # The path of a socket must be short.
+        socket = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "nvim"
+        command = [tool("nvim"), "--clean", "--headless", "-n", "-u", config, "--listen", socket]
+        process = subprocess.Popen(
+            command, cwd=project.root, env=project.env | env, stdin=subprocess.DEVNULL
+        )
+        stack.enter_context(process)
+        stack.callback(process.terminate)
+        until(socket.exists)
+        remote = stack.enter_context(pynvim.attach("socket", path=str(socket)))
+        until(lambda: remote.vvars["vim_did_enter"])
+        return Neovim(remote)
+
+    with ExitStack() as stack:
+        yield start

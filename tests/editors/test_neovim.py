@@ -1,114 +1,14 @@
 """The plugin in real headless Neovim, alone and beside real gopls."""
 
 import shutil
-import subprocess
-import tempfile
 import time
-from contextlib import ExitStack
-from pathlib import Path
 
 import pynvim
 import pytest
 
-from support.editors import REPOSITORY, documented, until
+from support.editors import REPOSITORY, until
 
 pytestmark = pytest.mark.xdist_group("editors")
-
-RECORDERS = """
-    _G.notices, _G.opened = {}, {}
-    vim.notify = function(text) table.insert(notices, text) end
-    vim.ui.open = function(address) table.insert(opened, address) end
-    vim.ui.select = function(items, options, choose)
-      _G.picker = { prompt = options.prompt, lines = vim.tbl_map(options.format_item, items) }
-      _G.choose = function(index) choose(items[index]) end
-    end
-"""
-FLOATING_TEXT = """
-    for _, window in ipairs(vim.api.nvim_list_wins()) do
-      if vim.api.nvim_win_get_config(window).relative ~= "" then
-        local lines = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, false)
-        vim.api.nvim_win_close(window, true)
-        return table.concat(lines, "\\n")
-      end
-    end
-    local empty = notices[#notices] == "No information available" and table.remove(notices)
-    return empty or ""
-"""
-
-
-class Neovim:
-    def __init__(self, remote):
-        self.remote = remote
-        self.lua = remote.exec_lua
-        self.command = remote.command
-
-    def edit(self, name):
-        self.command(f"edit {name}")
-        self.attached("godocent")
-
-    def attached(self, name):
-        until(lambda: self.lua("return #vim.lsp.get_clients({ name = ..., bufnr = 0 })", name))
-
-    def start_gopls(self, env):
-        self.lua(
-            """
-            local env = ...
-            vim.lsp.config("gopls", {
-              cmd = { "gopls" }, cmd_env = env, filetypes = { "go" }, root_markers = { "go.mod" },
-            })
-            vim.lsp.enable("gopls")
-            """,
-            env,
-        )
-
-    def point_at(self, text):
-        self.remote.funcs.cursor(1, 1)
-        assert self.remote.funcs.search(rf"\V\C{text}", "c"), self.text()
-
-    def hover(self, text):
-        """Return what K shows."""
-        self.point_at(text)
-        self.command("normal K")
-        return until(lambda: self.lua(FLOATING_TEXT))
-
-    def follow(self, text):
-        self.point_at(text)
-        self.command('execute "normal \\<CR>"')
-
-    def text(self):
-        return "\n".join(self.remote.current.buffer[:])
-
-    def page(self, title):
-        return until(lambda: "".join(self.notices()) or f"^{self.text()}", f"^# {title}\n")
-
-    def notices(self):
-        return self.lua("return notices")
-
-
-@pytest.fixture
-def neovim(project, tool):
-    """Start Neovim with the manual's two lines as its configuration."""
-    home = Path(project.env["HOME"])
-    (home / "godocent").symlink_to(REPOSITORY)
-
-    def start(options="{}", **env):
-        config = home / "init.lua"
-        config.write_text(RECORDERS + documented("lua").replace("setup({})", f"setup({options})"))
-        # The path of a socket must be short.
-        socket = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "nvim"
-        command = [tool("nvim"), "--clean", "--headless", "-n", "-u", config, "--listen", socket]
-        process = subprocess.Popen(
-            command, cwd=project.root, env=project.env | env, stdin=subprocess.DEVNULL
-        )
-        stack.enter_context(process)
-        stack.callback(process.terminate)
-        until(socket.exists)
-        remote = stack.enter_context(pynvim.attach("socket", path=str(socket)))
-        until(lambda: remote.vvars["vim_did_enter"])
-        return Neovim(remote)
-
-    with ExitStack() as stack:
-        yield start
 
 
 @pytest.mark.parametrize("source", ["module cache", "loopback proxy"])
@@ -139,7 +39,8 @@ def test_hover_shows_the_pinned_versions_of_real_modules(project, neovim, real_m
     until(lambda: editor.hover("NewString"), "uuid@v1.3.0")
     assert editor.hover("NewV7") == "No information available"
     editor.command("Godocent uuid.NewV7")
-    assert "NOT_FOUND: NewV7 is not in github.com/google/uuid@v1.3.0" in until(editor.notices)[0]
+    notice = until(editor.notices)[0]
+    assert notice.startswith("godocent: NewV7 is not in github.com/google/uuid@v1.3.0")
 
 
 @pytest.mark.parametrize("first", ["gopls", "godocent"])

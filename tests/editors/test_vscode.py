@@ -1,17 +1,13 @@
 """The packaged extension in code-server, used through Chromium as a person would."""
 
 import json
-import os
-import subprocess
 import sys
 import zipfile
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-from support.editors import REPOSITORY, TOOLS, until
-from support.workbench import workbench
+from support.editors import until
 
 pytestmark = pytest.mark.xdist_group("editors")
 
@@ -22,21 +18,11 @@ ACTIVE_TEXT = """\
 
 [command]: command:workbench.action.files.newUntitledFile
 """
-
-
-@pytest.fixture(scope="session")
-def vsix(tool):
-    folder = REPOSITORY / "editors" / "vscode"
-    env = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
-    command = [tool("npm"), "run", "--no-update-notifier", "package"]
-    subprocess.run(command, cwd=folder, env=env, check=True)
-    return folder / "godocent.vsix"
-
-
-@pytest.fixture
-def vscode(project, tool, vsix):
-    tool("code-server")
-    return partial(workbench, project, tool("chromium"), extensions=[vsix], file="main.go")
+QUICK_ENTER = """(input, text) => {
+  input.value = text;
+  input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", keyCode: 13, bubbles: true }));
+}"""
 
 
 def configure(project, settings):
@@ -67,7 +53,7 @@ def test_hover_pages_pickers_and_the_lens_use_the_pinned_version(vscode):
         until(lambda: editor.text(".tab.active"), "kv.go")
         until(editor.status, "Ln 8, Col 1")
 
-        editor.window.locator(".explorer-item", has_text="go.mod").click()
+        editor.open("go.mod")
         editor.window.get_by_text("Preview upgrade to v1.3.0").click()
         editor.page.locator("h1", has_text="v1.3.0").wait_for()
         assert "Flush" in editor.page.locator("main").inner_text()
@@ -81,8 +67,15 @@ def test_search_is_marked_partial_until_a_download_ends(project, vscode):
         editor.ask("partial", "write pending values to disk")
         proxy.release()
         until(lambda: editor.text(".quick-input-title") == "Search Go symbols")
-        editor.choose("kv.DB.Flush")
-        assert "example.com/kv@v1.2.0" in editor.page_text("kv.DB.Flush")
+        editor.picker.get_by_text("kv.DB.Flush", exact=True).wait_for()
+
+        # Both at once, so that Enter comes while the earlier query's hits are still on show.
+        editor.picker.locator("input[type=text]").evaluate(QUICK_ENTER, "Open")
+        assert "example.com/kv@v1.2.0" in editor.page_text("kv.Open")
+
+        editor.run("godocent: Search Symbols…")
+        editor.ask("Search Go symbols", "qqqzzz")
+        until(lambda: editor.text(".quick-input-list"), 'No symbol matches "qqqzzz"')
 
 
 def test_beside_the_go_extension_only_the_extras_show(project, vscode, vsix):

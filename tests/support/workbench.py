@@ -104,12 +104,31 @@ class Workbench:
         self.page.get_by_role("heading", level=1, name=title, exact=True).wait_for()
         return self.page.locator("main").inner_text()
 
+    def code(self):
+        """Return the lines on show in the active text editor."""
+        lines = self.window.locator(".editor-group-container.active .editor-instance .view-line")
+        placed = lines.evaluate_all("all => all.map(l => [l.offsetTop, l.textContent])")
+        return "\n".join(text for _, text in sorted(placed)).replace("\xa0", " ")
+
+    def open(self, name):
+        """Click a file in the Explorer."""
+        self.window.get_by_role("treeitem", name=name).last.click()
+        until(lambda: self.text(".editor-group-container.active .tab.active"), name)
+
+    def heading_offset(self, title):
+        """Return how many pixels a heading of the page is below the top of the panel."""
+        heading = self.page.get_by_role("heading", name=title, exact=True).last
+        return heading.evaluate("it => Math.round(it.getBoundingClientRect().top)")
+
     def follow(self, label):
         self.page.get_by_role("link", name=label, exact=True).first.click()
 
 
 @contextmanager
-def workbench(world, chromium, extensions, file, settings=None, trusted=True, **browser_options):
+def workbench(
+    world, chromium, extensions, file, settings=None, trusted=True, roots=None, **browser_options
+):
+    """Open a file in the world's root or, with `roots`, in a workspace of those folders."""
     data = world.base / "code-server"
     (settings_file := data / "User" / "settings.json").parent.mkdir(parents=True)
     settings_file.write_text(json.dumps(SETTINGS | (settings or {})))
@@ -127,11 +146,15 @@ def workbench(world, chromium, extensions, file, settings=None, trusted=True, **
     try:
         host = until(lambda: re.search(r"http://(127\.0\.0\.1:\d+)/", log.read_text()))[1]
         payload = json.dumps([["openFile", f"vscode-remote://{host}{world.path(file)}"]])
+        opened = {"folder": world.root}
+        if roots:
+            folders = json.dumps({"folders": [{"path": each} for each in roots]})
+            opened = {"workspace": world.write("all.code-workspace", folders)}
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
             window = browser.new_page(**browser_options)
             window.set_default_timeout(PATIENCE * 1000)
-            window.goto(f"http://{host}/?{urlencode({'folder': world.root, 'payload': payload})}")
+            window.goto(f"http://{host}/?{urlencode(opened | {'payload': payload})}")
             try:
                 yield Workbench(window)
             finally:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from lsprotocol import types
@@ -53,6 +54,11 @@ class Client:
         """Return the command that opens a page in the project of a file, if it would work."""
         arguments = [link, uri] if uri else [link]
         return types.Command(title, OPEN_PAGE, arguments=arguments) if self.opens_pages else None
+
+    def get_command(self, title: str, folder: str, get: Sequence[str]) -> types.Command | None:
+        """Return the command that runs `go get` in a terminal. The server never runs it."""
+        arguments = [{"folder": folder, "get": list(get)}]
+        return types.Command(title, GO_GET, arguments=arguments) if self.runs(GO_GET) else None
 
     def hover_link(self, link: str) -> str:
         """Return a page's link with the client's secret, which no module's text can know."""

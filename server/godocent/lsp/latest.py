@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from pygls.exceptions import JsonRpcException
 
-from godocent.base.budget import Budget
-from godocent.golang.modules import gomod, semver
+from godocent.base.model.modfile import Requirement
 
 if TYPE_CHECKING:
     from godocent.lsp.server import Server
@@ -22,7 +22,7 @@ LONE_WAIT = 1.0  # For an editor that cannot be told to ask again.
 REFRESH_PAUSE = 0.5
 REMEMBER = 60.0
 
-Key = tuple[str, str]  # A go.mod file and a module.
+Key = tuple[str, str, str]  # A go.mod file, a module and its version there.
 
 
 class _Known(NamedTuple):
@@ -43,15 +43,14 @@ class LatestVersions:
 
     async def outdated(
         self, path: str, text: bytes, refreshes: bool
-    ) -> list[tuple[gomod.Entry, str]]:
+    ) -> list[tuple[Requirement, str]]:
         """Pair each requirement that is behind with its module's latest version."""
-        file = gomod.parse(text)
-        replaced = {(each.old.path, each.old.version) for each in file.replaces}
-        entries = [e for e in file.requires if not replaced & {(e.path, ""), (e.path, e.version)}]
+        library = self._server.library
+        entries = await self._server.ask(lambda _: library.module_files.requirements(text), 0) or []
         for entry in sorted(entries, key=lambda each: each.indirect):
-            key = path, entry.path
+            key = path, entry.path, entry.version
             if key not in self._asking and time.monotonic() > self._known.get(key, _Known()).until:
-                self._asking[key] = self._server.spawn(self._look_up(key, entry.version))
+                self._asking[key] = self._server.spawn(self._look_up(key))
         if tasks := [task for key, task in self._asking.items() if key[0] == path]:
             hurried = refreshes or self._server.companion
             await asyncio.wait(tasks, timeout=FIRST_WAIT if hurried else LONE_WAIT)
@@ -59,29 +58,25 @@ class LatestVersions:
         return [
             (entry, latest)
             for entry in entries
-            if (latest := self._known.get((path, entry.path), _Known()).version)
-            and semver.key(latest) > semver.key(entry.version)
+            if (latest := self._known.get((path, entry.path, entry.version), _Known()).version)
         ]
 
     @property
     def refreshes_lenses(self) -> bool:
-        workspace = self._server.client_capabilities.workspace
-        return bool(workspace and workspace.code_lens and workspace.code_lens.refresh_support)
+        return bool(self._server.client.capability("workspace.code_lens.refresh_support"))
 
     @property
     def refreshes_hints(self) -> bool:
-        workspace = self._server.client_capabilities.workspace
-        return bool(workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support)
+        return bool(self._server.client.capability("workspace.inlay_hint.refresh_support"))
 
-    async def _look_up(self, key: Key, version: str) -> None:
-        library, (path, module) = self._server.library, key
+    def refresh_soon(self) -> None:
+        if not self._refresh_due:
+            self._refresh_due = True
+            self._server.spawn(self._refresh())
 
-        def latest(budget: Budget) -> str:
-            project = library.workspace.project(path)
-            if project.main(module) or project.replacement(module, version):  # As by go.work.
-                return ""
-            return library.locator.latest(project, module, budget)
-
+    async def _look_up(self, key: Key) -> None:
+        library = self._server.library
+        latest = partial(library.module_files.newer, *key)
         try:
             async with self._turns:
                 found = await self._server.ask(latest, library.settings.request_timeout)
@@ -90,9 +85,8 @@ class LatestVersions:
         before = self._known.get(key, _Known()).version
         found = before if found is None else found
         self._known[key] = _Known(found, time.monotonic() + REMEMBER)
-        if key in self._missed and found != before and not self._refresh_due:
-            self._refresh_due = True
-            self._server.spawn(self._refresh())
+        if key in self._missed and (found or None) != (before or None):
+            self.refresh_soon()
         self._missed.discard(key)
 
     async def _refresh(self) -> None:

@@ -12,6 +12,7 @@ from pygls.io_ import StdoutWriter
 from godocent.library import Library
 from godocent.lsp import transport
 from godocent.lsp.features import (
+    actions,
     completion,
     diagnostics,
     lifecycle,
@@ -23,7 +24,17 @@ from godocent.lsp.features import (
 )
 from godocent.lsp.server import Server
 
-FEATURES = (lifecycle, navigation, completion, pages, modfile, search, upgrades, diagnostics)
+FEATURES = (
+    lifecycle,
+    navigation,
+    completion,
+    pages,
+    modfile,
+    search,
+    upgrades,
+    diagnostics,
+    actions,
+)
 
 
 def serve(library: Library, beside: Callable[[], Coroutine[Any, Any, None]] | None = None) -> None:

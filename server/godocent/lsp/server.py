@@ -18,6 +18,7 @@ from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 from godocent import __version__
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
+from godocent.base.model.marks import Marks
 from godocent.library import Library
 from godocent.lsp.client import Client
 from godocent.lsp.documents import Document, encoded, path_of
@@ -85,10 +86,13 @@ class Server(LanguageServer):
         self.client = Client()
         self.workers = Workers(library.requests)
         self.documents: dict[str, Document] = {}
+        self.marks: dict[str, Marks] = {}  # By URI, each for the text that was last checked.
         self.mode = "full"
         self.on_open: list[Listener] = []
         self.on_change: list[Listener] = []
         self.on_close: list[Listener] = []
+        self.on_save: list[Listener] = []
+        self.on_initialize: list[Callable[[], None]] = []  # Before the capabilities are sent.
         self.on_mode: list[Callable[[], None]] = []
         self.on_initialized: list[Callable[[], object]] = []
         # By the first part of a godocent: link; each gets the other parts.

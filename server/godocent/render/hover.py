@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from godocent.base.model.comment import DocLink
 from godocent.base.model.docs import ExampleDoc, PackageDoc, SymbolDoc
 from godocent.base.model.editing import Hover
+from godocent.base.model.marks import Mark
 from godocent.base.model.origin import STD
-from godocent.render import comment, origins
+from godocent.render import comment, links, origins, plain
 from godocent.render.escape import code_span, fence, inline, link
 from godocent.render.examples import example_source
 
@@ -18,9 +21,15 @@ MAX_NOTE_CHARS = 600
 MAX_METHODS_CHARS = 400
 
 Doc = SymbolDoc | PackageDoc
+# Turns a godocent: link into the address that this client follows; "" if it follows none.
+LocalLinks = Callable[[str], str]
 
 
-def full(hover: Hover, site: str | None = None) -> str:
+def no_links(link: str) -> str:
+    return ""
+
+
+def full(hover: Hover, site: str | None = None, local: LocalLinks = no_links) -> str:
     doc = hover.subject
     if doc is None:
         if hover.fetching:
@@ -28,27 +37,35 @@ def full(hover: Hover, site: str | None = None) -> str:
         return inline(hover.problem[:MAX_NOTE_CHARS])
     if isinstance(doc, SymbolDoc) and doc.local:
         return _described(doc, site)
-    after = [
-        _methods(hover.method_names),
-        _example(doc),
-        "---",
-        *_notices(hover),
-        _footer(doc, site),
-    ]
+    # The version and the warnings come first, where no long comment pushes them out of sight.
+    head = "\n\n".join([_heading(hover, doc, site, local), *_notices(hover)])
+    after = [_methods(hover.method_names), _implementations(hover), _example(doc)]
     tail = "\n\n".join(filter(None, after))
-    return f"{_described(doc, site, MAX_CHARS - len(tail))}\n\n{tail}"
+    body = _described(doc, site, MAX_CHARS - len(head) - len(tail) - 4)
+    return "\n\n".join(filter(None, [head, body, tail]))
 
 
-def companion(hover: Hover, site: str | None = None) -> str:
+def companion(hover: Hover, site: str | None = None, local: LocalLinks = no_links) -> str:
     """Return the example, the version and the warnings; nothing where gopls says it all."""
     doc = hover.subject
     if doc is None or (isinstance(doc, SymbolDoc) and doc.local):
         return ""
-    parts = [_deprecation(doc), _example(doc), *_notices(hover)]
+    parts = [_deprecation(doc), *_notices(hover), _implementations(hover), _example(doc)]
     is_dependency = doc.origin.module != STD and not doc.origin.main
     if doc.origin.module and not doc.origin.main and (is_dependency or any(parts)):
-        parts.append(_footer(doc, site))
+        parts.insert(0, _heading(hover, doc, site, local))
     return "\n\n".join(filter(None, parts))
+
+
+def missing(marks: Sequence[Mark], local: LocalLinks = no_links) -> str:
+    """Say what became of a name that the pinned version lacks."""
+    parts = []
+    for mark in marks:
+        parts.append(inline(_clipped(plain.message(mark.message), MAX_NOTE_CHARS * 2)))
+        for each in mark.finding.replacements[:1] if mark.finding else ():
+            if each.symbol and (address := local(links.to_page("doc", each.symbol))):
+                parts.append(link(f"Docs of {each.short or each.symbol}", address))
+    return "\n\n".join(parts)
 
 
 def prose(doc: Doc, site: str | None = None, room: int = MAX_CHARS) -> str:
@@ -107,6 +124,13 @@ def _methods(names: tuple[str, ...]) -> str:
     return f"**Methods:** {', '.join(shown)}{more}" if shown else ""
 
 
+def _implementations(hover: Hover) -> str:
+    names = ", ".join(map(code_span, hover.implementations))
+    if hover.more_implementations or not hover.all_counted:
+        names += f" and {hover.more_implementations} more" if hover.all_counted else " and others"
+    return f"**Implemented by:** {names}" if hover.implementations else ""
+
+
 def _example(doc: Doc) -> str:
     if not doc.examples:
         return ""
@@ -123,9 +147,13 @@ def _notices(hover: Hover) -> list[str]:
     return [inline(_clipped(each, MAX_NOTE_CHARS // 2)) for each in (*hover.notices, *notes)[:5]]
 
 
-def _footer(doc: Doc, site: str | None) -> str:
+def _heading(hover: Hover, doc: Doc, site: str | None, local: LocalLinks) -> str:
     package, name = (doc.path, "") if isinstance(doc, PackageDoc) else (doc.package, doc.name)
-    parts = [*map(inline, origins.facts(doc)), code_span(origins.label(doc.origin))]
+    parts = [code_span(origins.label(doc.origin)), *map(inline, origins.facts(doc))]
+    if hover.since and not doc.added_in:
+        parts.append(f"since {inline(hover.since)}")
+    if address := local(links.to_page("doc", origins.target_of(doc))):
+        parts.append(link("Docs", address))
     if url := origins.web_page(doc.origin, package, name, site):
         parts.append(link(url.split("/")[2], url))
     return " · ".join(filter(None, parts))

@@ -7,11 +7,12 @@ from textwrap import shorten
 
 from godocent.base.model.check import Dependency
 from godocent.base.model.modfile import ModuleHover, Release
-from godocent.base.model.vulns import VulnReport
-from godocent.features.check.vulnerabilities import described
+from godocent.base.model.verdicts import Outcome
+from godocent.base.model.vulns import VulnReport, described
 from godocent.golang.modules import releases
-from godocent.render import origins
+from godocent.render import links, origins
 from godocent.render.escape import code_span, inline, link
+from godocent.render.hover import LocalLinks, no_links
 
 MAX_VULNS = 5
 MAX_TEXT_CHARS = 500
@@ -19,10 +20,10 @@ MAX_TEXT_CHARS = 500
 _ROLES = {"pinned": "Pinned", "named": "Version", "excluded": "Excluded"}
 
 
-def hover(found: ModuleHover, site: str | None = None) -> str:
+def hover(found: ModuleHover, site: str | None = None, local: LocalLinks = no_links) -> str:
     origin, standing = found.origin, found.standing
     parts = [
-        f"**{code_span(origin.module)}**",
+        " · ".join([f"**{code_span(origin.module)}**", *_pages(found, local)]),
         _text(found.synopsis),
         *(_warnings(standing) if standing else ()),
         "\n".join(f"- {fact}" for fact in _facts(found)),
@@ -32,6 +33,27 @@ def hover(found: ModuleHover, site: str | None = None) -> str:
         " · ".join(_footer(found, site)),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def verdict_words(outcome: Outcome) -> str:
+    """Say a verdict in the few words that fit a code lens."""
+    if outcome.verdict != "breaks":
+        return "safe" if outcome.verdict == "safe" else "verdict unknown"
+    lines = len({(each.file, each.line) for each in outcome.broken_lines})
+    counts = (lines, "line"), (len(outcome.broken_packages), "imported package")
+    parts = [f"{count} {noun}{'s' * (count > 1)}" for count, noun in counts if count]
+    return f"breaks {' and '.join(parts) or 'the build'}"
+
+
+def _pages(found: ModuleHover, local: LocalLinks) -> Iterator[str]:
+    origin, is_pinned = found.origin, found.role == "pinned"
+    named = (
+        origin.module if is_pinned or not origin.version else f"{origin.module}@{origin.version}"
+    )
+    if found.standing and (address := local(links.to_page("doc", named))):
+        yield link("Docs", address)
+        if is_pinned and found.standing.outdated:
+            yield link("Preview upgrade", local(links.to_page("diff", origin.module)))
 
 
 def _warnings(standing: Dependency) -> Iterator[str]:

@@ -32,8 +32,7 @@ class Hover(msgspec.Struct, frozen=True, kw_only=True):
     since: str = ""  # The version that added the symbol, if that is known.
     implementations: tuple[str, ...] = ()  # An interface's nearest, as code names them.
     more_implementations: int = 0
-    absent: str = ""  # Sentences on a name that the pinned version lacks; there is no subject.
-    replacements: tuple[tuple[str, str], ...] = ()  # What to write instead, and the evidence.
+    all_counted: bool = True  # False if there may be more implementations still.
 
 
 class Edit(msgspec.Struct, frozen=True):

@@ -45,6 +45,17 @@ class VersionChoices(msgspec.Struct, frozen=True, kw_only=True):
     partial: bool = False
 
 
+class Requirement(msgspec.Struct, frozen=True):
+    """A require line. The offsets are those of its path, and of its version's end."""
+
+    path: str
+    version: str
+    indirect: bool
+    start: int
+    end: int
+    version_end: int
+
+
 class ModuleLink(msgspec.Struct, frozen=True):
     start: int
     end: int

@@ -30,3 +30,9 @@ class VulnReport(msgspec.Struct, frozen=True):
     reason: str = ""  # Why it was not checked.
     stale: bool = False
     vulns: tuple[Vuln, ...] = ()
+
+
+def described(vuln: Vuln) -> str:
+    summary = f": {vuln.summary.rstrip('.')}" if vuln.summary else ""
+    remedy = f"Fixed in {vuln.fixed}." if vuln.fixed else "No fix is known."
+    return f"{vuln.id}{summary}. {remedy}"

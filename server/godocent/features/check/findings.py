@@ -12,11 +12,11 @@ from tree_sitter import Node
 from godocent.base.model.check import Finding, Kind, Site, Unrequired
 from godocent.base.model.declarations import Import, is_exported
 from godocent.base.model.origin import STD, Origin
-from godocent.base.model.vulns import Vuln
+from godocent.base.model.vulns import Vuln, described
 from godocent.features.check.absence import Absence, go_mod_of
 from godocent.features.check.mismatches import FileSight, mismatch
 from godocent.features.check.run import CheckRun
-from godocent.features.check.vulnerabilities import described, exposures
+from godocent.features.check.vulnerabilities import exposures
 from godocent.features.docs import lookup
 from godocent.features.docs.history import added_in
 from godocent.features.docs.symbols import deprecation_of

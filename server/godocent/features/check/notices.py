@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
-from godocent.features.check.vulnerabilities import coordinates, described, exposures
+from godocent.base.model.vulns import described
+from godocent.features.check.vulnerabilities import coordinates, exposures
 from godocent.golang.types.packages import Package, Symbol
 from godocent.project.loader import Session
 from godocent.sources.vulndb import VulnDb

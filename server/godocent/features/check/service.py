@@ -51,7 +51,7 @@ class Review:
 
         Relative paths start at `base`. With `since`, a git revision, only what is new counts.
         """
-        inquiry = self._inquiry(project, Options(kinds), budget)
+        run = self._start(project, Options(kinds), budget)
         session = self._loader.session(project, budget)
         then = None if since is None else revision(session, since, fork_point=True)
         folders = selection.select(session, base or project.folder, arguments)
@@ -62,14 +62,14 @@ class Review:
                     budget.report(step._replace(done=done))
                 path = os.path.join(folder.path, folder.names[0])
                 owner = project if folder.imported else self._project_of(project, path)
-                _check_folder(inquiry, self._loader.session(owner, budget), folder)
+                _check_folder(run, self._loader.session(owner, budget), folder)
         finally:
             if len(folders) >= PROGRESS_FROM:
                 budget.report(step._replace(done=len(folders), finished=True))
         if then:
-            inquiry.result.since = since or ""
-            self._drop_old(inquiry, session, then)
-        return inquiry.result
+            run.result.since = since or ""
+            self._drop_old(run, session, then)
+        return run.result
 
     def check_code(
         self,
@@ -95,37 +95,40 @@ class Review:
             else:
                 raise InvalidInput(f"{path} is neither a Go file nor a folder")
             project = self._project_of(project, os.path.join(folder, "_.go"))
-        inquiry = self._inquiry(project, Options(kinds), budget)
+        run = self._start(project, Options(kinds), budget)
         if snippet.is_file and shown != SNIPPET:
-            self._check_text(inquiry, project, shown, snippet.text)
+            self._check_text(run, project, shown, snippet.text)
         else:
-            self._check_snippet(inquiry, project, snippet, folder, shown)
-        inquiry.result.findings.sort(key=lambda each: each.site)
-        return inquiry.result
+            self._check_snippet(run, project, snippet, folder, shown)
+        run.result.findings.sort(key=lambda each: each.site)
+        return run.result
 
     def check_buffer(
         self, project: Project, path: str, text: bytes, budget: Budget
     ) -> Check | None:
         """Check what an editor holds; None for a file that is not the user's own."""
-        if not self._loader.session(project, budget).find_file(path).module.origin.main:
-            return None
-        inquiry = CheckRun(self._loader, self._vulndb, Options(KINDS, hurried=True), budget)
-        self._check_text(inquiry, project, path, text)
-        return inquiry.result
+        session, file = self._loader.session(project, budget).for_file(path, text)
+        return self.check_open(session, file, KINDS) if file.package.origin.main else None
+
+    def check_open(self, session: Session, file: File, kinds: Collection[Kind]) -> Check:
+        """Check a file at an edit, without a download for the sake of a hint."""
+        run = CheckRun(self._loader, self._vulndb, Options(kinds, hurried=True), session.budget)
+        SessionCheck(run, session).check(file)
+        return run.result
 
     def dependencies(self, project: Project, module: str | None, budget: Budget) -> Dependencies:
         """Describe the build list or, given a module, the part that leads to it."""
         return dependencies(self._loader.session(project, budget), self._vulndb, module)
 
-    def _inquiry(self, project: Project, options: Options, budget: Budget) -> CheckRun:
-        inquiry = CheckRun(self._loader, self._vulndb, options, budget)
+    def _start(self, project: Project, options: Options, budget: Budget) -> CheckRun:
+        run = CheckRun(self._loader, self._vulndb, options, budget)
         for problem in project.problems:
-            inquiry.note(problem)
+            run.note(problem)
         if "vulnerable" in options.kinds:  # So that "checked" is never said of no look-up at all.
-            inquiry.vulns(Origin(module=STD, version=pinned_release(project), source="goroot"))
+            run.vulns(Origin(module=STD, version=pinned_release(project), source="goroot"))
         else:
-            inquiry.result.unchecked_vulns[""] = "they were not asked for"
-        return inquiry
+            run.result.unchecked_vulns[""] = "they were not asked for"
+        return run
 
     def _project_of(self, project: Project, path: str) -> Project:
         """A file outside the project is checked against its own go.mod."""
@@ -134,11 +137,11 @@ class Review:
                 return project
         return self._loader.project_of(path)
 
-    def _drop_old(self, inquiry: CheckRun, now: Session, then: Revision) -> None:
+    def _drop_old(self, run: CheckRun, now: Session, then: Revision) -> None:
         """Check the files with findings again as a revision had them, and keep what is new."""
-        result, past = inquiry.result, now.with_buffers(then.files)
+        result, past = run.result, now.with_buffers(then.files)
         earlier = CheckRun(
-            self._loader, self._vulndb, Options(inquiry.kinds, advises=False), now.budget
+            self._loader, self._vulndb, Options(run.kinds, advises=False), now.budget
         )
         files = {then.renamed.get(each.site.file, each.site.file) for each in result.findings}
         for path in {os.path.dirname(each) for each in files}:
@@ -149,22 +152,22 @@ class Review:
         new = new_findings((now, result.findings), (past, earlier.result.findings), then.renamed)
         result.preexisting, result.findings = len(result.findings) - len(new), new
 
-    def _check_text(self, inquiry: CheckRun, project: Project, path: str, text: bytes) -> None:
-        session, file = self._loader.session(project, inquiry.budget).for_file(path, text)
-        SessionCheck(inquiry, session).check(file)
+    def _check_text(self, run: CheckRun, project: Project, path: str, text: bytes) -> None:
+        session, file = self._loader.session(project, run.budget).for_file(path, text)
+        SessionCheck(run, session).check(file)
 
     def _check_snippet(
-        self, inquiry: CheckRun, project: Project, snippet: Snippet, folder: str, shown: str
+        self, run: CheckRun, project: Project, snippet: Snippet, folder: str, shown: str
     ) -> None:
-        start = self._loader.session(project, inquiry.budget)
+        start = self._loader.session(project, run.budget)
         suffix = TEST_SUFFIX if shown.endswith(TEST_SUFFIX) else ".go"
         path = os.path.join(folder, _SNIPPET_FILE + suffix)
         package = start.load(start.find_file(path)).name or "main"
         draft = start.for_file(path, snippet.as_file(package, {}))
-        imports = _supplied_imports(inquiry, *draft, snippet)
+        imports = _supplied_imports(run, *draft, snippet)
         session, file = start.for_file(path, snippet.as_file(package, imports))
         is_program = snippet.is_file and file.package.may_declare("main")
-        SessionCheck(inquiry, session).check(
+        SessionCheck(run, session).check(
             file,
             text=snippet.text,
             place=partial(snippet.placed, shown),
@@ -173,9 +176,9 @@ class Review:
         )
 
 
-def _check_folder(inquiry: CheckRun, session: Session, folder: Folder) -> None:
+def _check_folder(run: CheckRun, session: Session, folder: Folder) -> None:
     """Use one session for each set of files that are built together, and then drop it."""
-    findings = inquiry.result.findings
+    findings = run.result.findings
     first = len(findings)
     source = session.find_file(os.path.join(folder.path, folder.names[0]))
     found = scan.GoFolder(source, folder.names)
@@ -185,7 +188,7 @@ def _check_folder(inquiry: CheckRun, session: Session, folder: Folder) -> None:
         try:
             for sibling, file in scan.open_group(session, found, names):
                 if check is None or check.session is not sibling:
-                    check = SessionCheck(inquiry, sibling)
+                    check = SessionCheck(run, sibling)
                 path = file.path
                 check.check(file)
         except Cancelled:
@@ -193,12 +196,12 @@ def _check_folder(inquiry: CheckRun, session: Session, folder: Folder) -> None:
         except GodocentError as error:
             if folder.named:
                 raise
-            inquiry.note(f"{path} was not checked: {error.cause}.")
+            run.note(f"{path} was not checked: {error.cause}.")
     findings[first:] = sorted(findings[first:], key=lambda each: each.site)
 
 
 def _supplied_imports(
-    inquiry: CheckRun, session: Session, draft: File, snippet: Snippet
+    run: CheckRun, session: Session, draft: File, snippet: Snippet
 ) -> dict[str, Site]:
     """Choose the imports that a snippet leaves out, each with the place of its first use."""
     imports = {}
@@ -207,11 +210,11 @@ def _supplied_imports(
         found = [] if draft.lookup(name) else packages_named(session, draft, name, used)
         if len(found) > 1:
             choices = " or ".join(each.path for each in found)
-            inquiry.note(f"{name} may be {choices}; add an import to have it checked.")
+            run.note(f"{name} may be {choices}; add an import to have it checked.")
         elif found and may_be_variable(found[0], selected):
-            inquiry.note(f"{name} may be a variable; import {found[0].path} to have it checked.")
+            run.note(f"{name} may be a variable; import {found[0].path} to have it checked.")
         elif found:
             imports[found[0].path] = selected[0]._replace(text=name)
     if imports:
-        inquiry.note(f"These imports were assumed: {', '.join(imports)}.", skipped=False)
+        run.note(f"These imports were assumed: {', '.join(imports)}.", skipped=False)
     return imports

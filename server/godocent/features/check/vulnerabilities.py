@@ -38,9 +38,3 @@ def exposures(
         ]
         if parts or not vuln.imports:
             yield vuln, frozenset().union(*parts) if all(parts) else frozenset()
-
-
-def described(vuln: Vuln) -> str:
-    summary = f": {vuln.summary.rstrip('.')}" if vuln.summary else ""
-    remedy = f"Fixed in {vuln.fixed}." if vuln.fixed else "No fix is known."
-    return f"{vuln.id}{summary}. {remedy}"

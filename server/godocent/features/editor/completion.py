@@ -218,8 +218,8 @@ class Completer:
         present = {spec.path for spec in self.file.header.imports}
         paths = [
             path
-            for path in imports.importable(self.session, self.file)
-            if self._typed in path and likely_names(path)[0].startswith(self._typed)
+            for path in imports.importable(self.session, self.file, self._typed)
+            if likely_names(path)[0].startswith(self._typed)
         ]
         for path in sorted(paths, key=lambda path: len(likely_names(path)[0]))[:MAX_UNIMPORTED]:
             name = None if path in present else imports.package_name(self.session, self.file, path)
@@ -231,7 +231,7 @@ class Completer:
     def _import_paths(self, typed: str) -> None:
         session, file = self.session, self.file
         present = {spec.path for spec in file.header.imports} - {typed}
-        paths = [p for p in imports.importable(session, file) if typed in p and p not in present]
+        paths = [p for p in imports.importable(session, file, typed) if p not in present]
         paths.sort(key=lambda path: (not path.startswith(typed), path.count("/"), path))
         self.partial = len(paths) > MAX_CANDIDATES
         for path in paths[:MAX_CANDIDATES]:

@@ -4,28 +4,37 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from itertools import pairwise
 
 from godocent.base.errors import GodocentError
 from godocent.base.model.declarations import Import
 from godocent.base.model.editing import Edit
-from godocent.features.docs import targets
 from godocent.golang.syntax.constraints import builds
 from godocent.golang.syntax.outline import outline
 from godocent.golang.types.packages import File, likely_names
+from godocent.project import names
 from godocent.project.loader import Session
 
 # A file's constraints, package clause and imports come this early.
 HEAD_BYTES = 64 * 1024
+# Walking a large project takes longer than a keystroke may.
+LISTING_SECONDS = 5.0
 _BLOCK = re.compile(rb"(?m)^[ \t]*import\s*\(")
 _LONE = re.compile(rb"import[ \t]+(\(?)[ \t]*\Z")
 _COMMENTS_ABOVE = re.compile(rb"(?m)(?:^[ \t]*//.*\n)*\Z")
 
 
-def importable(session: Session, file: File) -> list[str]:
+def importable(session: Session, file: File, containing: str = "") -> list[str]:
     """List the paths that a file may name. Ask `package_name` whether one builds."""
-    own = file.package.path
-    return [path for path in targets.importable(session) if path != own and _may_import(own, path)]
+    own, memo = file.package.path, session.project.memo
+    listed, until = memo.get("importable", ([], 0.0))
+    if time.monotonic() > until:
+        listed = names.importable(session)
+        memo["importable"] = listed, time.monotonic() + LISTING_SECONDS
+    return [
+        path for path in listed if containing in path and path != own and _may_import(own, path)
+    ]
 
 
 def package_name(session: Session, file: File, path: str) -> str | None:
@@ -54,10 +63,12 @@ def providers(session: Session, file: File, name: str) -> list[str]:
     """Return the paths whose package has a name, the likeliest first."""
     paths = [
         path
-        for path in importable(session, file)
-        if name[:1] in path and name in likely_names(path)
-        if package_name(session, file, path) == name
+        for path in importable(session, file, name[:2])
+        if name in likely_names(path) and package_name(session, file, path) == name
     ]
+    if not paths:  # A name that the path does not tell, such as tea.
+        named = (p for p in names.expansions(session, name) if _may_import(file.package.path, p))
+        paths = [path for path in named if package_name(session, file, path) == name]
     familiar = imported_nearby(file) if len(paths) > 1 else set()
     return sorted(paths, key=lambda path: (path not in familiar, path.count("/")))
 
@@ -86,6 +97,24 @@ def joining_edit(file: File, path: str) -> Edit:
     newline = _newline(source)
     body = f"{newline * (1 + (_is_std(path) != _is_std(spec.path)))}\t".join(lines)
     return Edit(line_start, f"import ({newline}\t{body}{newline})", line_end - line_start)
+
+
+def swapping_edits(file: File, unused: str | None, added: str | None) -> list[Edit]:
+    """Take out one import and put in another, in edits that do not overlap."""
+    source = file.source
+    spec = next((each for each in file.header.imports if each.path == unused), None)
+    if spec is None:
+        return [joining_edit(file, added)] if added else []
+    listed = _listed(file)
+    if added and (spec not in listed or len(listed) == 1):
+        return [Edit(spec.start, f'"{added}"', spec.end - spec.start)]
+    start, end = source.rfind(b"\n", 0, spec.start) + 1, _line_end(source, spec.end)
+    if spec not in listed and source[start : spec.start].strip() != b"import":
+        return []  # It shares its line.
+    edits = [import_edit(file, added)] if added else []
+    if edits and edits[0].offset in (start, end):
+        return [Edit(spec.start, f'"{added}"', end - spec.start)]
+    return [*edits, Edit(start, "", end + len(_newline(source)) - start)]
 
 
 def import_edit(file: File, path: str) -> Edit:

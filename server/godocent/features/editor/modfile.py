@@ -7,9 +7,16 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from godocent.base.budget import Budget
-from godocent.base.errors import Cancelled, ChecksumMismatch, GodocentError, Pending
+from godocent.base.errors import ChecksumMismatch, GodocentError, Pending
 from godocent.base.model.editing import Cursor
-from godocent.base.model.modfile import ModuleHover, ModuleLink, Release, Role, VersionChoices
+from godocent.base.model.modfile import (
+    ModuleHover,
+    ModuleLink,
+    Release,
+    Requirement,
+    Role,
+    VersionChoices,
+)
 from godocent.base.model.modules import BuildModule
 from godocent.base.model.origin import ModuleSource, Origin, PackageSource
 from godocent.features.check.vulnerabilities import coordinates
@@ -18,6 +25,7 @@ from godocent.features.editor.modlines import Mention, ModuleText, version_slot
 from godocent.golang.modules import gomod, paths
 from godocent.golang.syntax import comments
 from godocent.project.loader import Loader
+from godocent.project.newer import newer_version
 from godocent.project.workspace import Project
 from godocent.sources.trees import DirTree, read_file
 from godocent.sources.vulndb import VulnDb
@@ -37,13 +45,15 @@ class ModuleFiles:
         mention = ModuleText(at.text).at(at.offset)
         if mention is None:
             return None
-        project = self._loader.workspace.project(at.path)
+        project = self._loader.project_of(at.path)
 
         def describe(wait: Budget) -> ModuleHover | None:
             return _Inquiry(self._loader, self._vulndb, project, at.path, wait).hover(mention)
 
         if budget.remaining() != 0:
-            describe(Budget(0))  # Start every download, so that a slow one holds up no other.
+            describe(
+                budget.no_wait()
+            )  # Start every download, so that a slow one holds up no other.
         return describe(budget)
 
     def versions(self, at: Cursor, budget: Budget) -> VersionChoices | None:
@@ -51,9 +61,9 @@ class ModuleFiles:
         slot = version_slot(at.text, at.offset)
         if slot is None:
             return None
-        locator, project = self._loader.locator, self._loader.workspace.project(at.path)
+        session = self._loader.session(self._loader.project_of(at.path), budget)
         try:
-            listed = locator.published(project, slot.module, budget)
+            listed = session.published(slot.module)
         except Pending:
             return VersionChoices(start=slot.start, end=slot.end, partial=True)
         typed = "v" + at.text[slot.start : at.offset].decode().lower().removeprefix("v")
@@ -67,10 +77,18 @@ class ModuleFiles:
             partial=min(len(fitting), MAX_VERSIONS) < len(listed.versions),
         )
 
+    def requirements(self, text: bytes) -> list[Requirement]:
+        return list(ModuleText(text).requirements())
+
+    def newer(self, path: str, module: str, version: str, budget: Budget) -> str:
+        """Return a requirement's latest version if the project could move to it, else ""."""
+        session = self._loader.session(self._loader.project_of(path), budget)
+        return newer_version(session, module, version) or ""
+
     def links(self, path: str, text: bytes) -> list[ModuleLink]:
         """Say where each module and folder leads, without the network."""
-        project = self._loader.workspace.project(path)
-        inquiry = _Inquiry(self._loader, self._vulndb, project, path, Budget(0))
+        project = self._loader.project_of(path)
+        inquiry = _Inquiry(self._loader, self._vulndb, project, path, Budget().disk_only())
         links = []
         for mention in ModuleText(text).mentions():
             target: Origin | str
@@ -121,7 +139,7 @@ class _Inquiry:
             module=mention.path,
             version=version or None,
             source="download",
-            private=any(map(self._loader.workspace.settings.is_private, names)),
+            private=any(map(self._loader.settings.is_private, names)),
             replacement=str(target) if target else None,
             notes=tuple(self._notes),
         )
@@ -131,13 +149,10 @@ class _Inquiry:
             return self._of_folder(mention, self.folder(mention, "") or "")
         if paths.import_path_fault(mention.path):
             return None
-        locator, project, budget = self._loader.locator, self._project, self._budget
         role, version = self._version(mention)
         built = coordinates(origin := self.origin(mention, version))
         folder = self.folder(mention, version)
-        newest = (
-            None if folder else self._try(lambda: locator.latest(project, mention.path, budget))
-        )
+        newest = None if folder else self._try(lambda: self._session.latest(mention.path))
         latest = self._release(mention.path, newest) if newest else None
         if folder:
             file, synopsis = self._read_folder(folder)
@@ -158,7 +173,7 @@ class _Inquiry:
             release=release,
             latest=latest if standing.latest else None,
             standing=standing,
-            project_go=project.go_version if self._decides else None,
+            project_go=self._project.go_version if self._decides else None,
             pending=self._pending,
         )
 
@@ -174,7 +189,7 @@ class _Inquiry:
             self._notes.append(problem)
             return "named", written
         # Waiting for the whole module graph would leave no time for the rest.
-        pinned = self._loader.locator.pinned(self._project, module, Budget(0))
+        pinned = self._session.pinned(module, self._budget.no_wait())
         if pinned is None or (mention.verb == "replace" and written not in ("", pinned)):
             return "named", written
         if written not in ("", pinned):
@@ -184,17 +199,14 @@ class _Inquiry:
     def _release(self, module: str, version: str) -> Release:
         if not version:
             return Release("")
-        locator = self._loader.locator
-        time = locator.times(module, [version], self._budget).get(version)
-        file = self._try(lambda: locator.go_mod(self._project, module, version, self._budget))
+        time = self._session.times(module, [version]).get(version)
+        file = self._try(lambda: self._session.go_mod_at(module, version))
         return Release(version, time, file.go if file else None)
 
     def _synopsis(self, module: str, built: tuple[str, str], role: Role) -> str:
         # With no version, the locator gives what the build reads, which may be vendored.
         path, version = (module, None) if role == "pinned" else built
-        source = self._try(
-            lambda: self._loader.locator.module(self._project, path, self._budget, version=version)
-        )
+        source = self._try(lambda: self._session.find_module(path, version))
         return self._root_synopsis(source) if source else ""
 
     def _root_synopsis(self, source: ModuleSource) -> str:
@@ -222,7 +234,7 @@ class _Inquiry:
 
     def _read_folder(self, folder: str) -> tuple[gomod.GoMod | None, str]:
         path = os.path.join(folder, "go.mod")
-        data = self._loader.workspace.buffer(path)
+        data = self._session.buffer(path)
         if data is None and (data := self._try(lambda: read_file(path))) is None:
             self._notes.append(f"{path} cannot be read.")
             return None, ""
@@ -233,8 +245,6 @@ class _Inquiry:
     def _try(self, look_up: Callable[[], T]) -> T | None:
         try:
             return look_up()
-        except Cancelled:
-            raise
         except Pending:
             self._pending = True
         except ChecksumMismatch as error:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from godocent.base.model.modfile import Requirement
 from godocent.golang.modules import gomod, paths
 
 Verb = Literal["require", "exclude", "replace", "with", "use"]
@@ -27,6 +28,8 @@ class Mention(NamedTuple):
     version: str
     start: int
     end: int
+    version_start: int = 0
+    version_end: int = 0
 
     @property
     def is_folder(self) -> bool:
@@ -47,6 +50,23 @@ class ModuleText:
 
     def mentions(self) -> Iterator[Mention]:
         return (self._mention(verb, entry) for verb, entry in self._entries())
+
+    def requirements(self) -> Iterator[Requirement]:
+        """Yield the require lines, but not those that the file itself replaces."""
+        replaced = {(each.old.path, each.old.version) for each in self._file.replaces}
+        for entry in self._file.requires:
+            if not replaced & {(entry.path, ""), (entry.path, entry.version)}:
+                at = self._mention("require", entry)
+                yield Requirement(
+                    entry.path, entry.version, entry.indirect, at.start, at.end, at.version_end
+                )
+
+    def problems(self) -> Iterator[tuple[int, int, str]]:
+        """Yield the start, the end and the fault of each line that cannot be read."""
+        for problem in self._file.problems:
+            first = self._starts[min(problem.line, len(self._starts) - 2)]
+            line = self._text[first:].partition(b"\n")[0].rstrip()
+            yield first + len(line) - len(line.lstrip()), first + len(line), problem.message
 
     def at(self, offset: int) -> Mention | None:
         """Return the module whose path or version touches an offset."""
@@ -69,11 +89,15 @@ class ModuleText:
         yield from (("use", each) for each in file.uses)
 
     def _mention(self, verb: Verb, entry: gomod.Entry) -> Mention:
-        number, *columns = entry.path_span
+        version = self._offsets(entry.version_span or entry.path_span)
+        return Mention(verb, entry.path, entry.version, *self._offsets(entry.path_span), *version)
+
+    def _offsets(self, span: gomod.Span) -> tuple[int, int]:
+        number, *columns = span
         first = self._starts[number]
         line = self._text[first : self._starts[number + 1]].decode(errors="replace")
         start, end = (first + len(line[:column].encode()) for column in columns)
-        return Mention(verb, entry.path, entry.version, start, end)
+        return start, end
 
 
 def version_slot(text: bytes, offset: int) -> VersionSlot | None:

@@ -91,6 +91,8 @@ def place_of(lead: Lead, node: Node | None, after: bytes) -> Place:
         return Place("keyword")
     if _starts_statement(node):
         return Place("statement", _statement_keywords(node))
+    if lead.bracket == b"[" and lead.opener.endswith((b" ", b"\t")) and b"," not in lead.inside:
+        return Place("value")  # An array's length, which the parser may take for a type argument.
     if node.type == "type_identifier" or _ALLOCATION.search(lead.line):
         return Place("type", TYPE_KEYWORDS)
     return Place("value", ("range",) * bool(_RANGE.match(statement)) + TYPE_KEYWORDS)

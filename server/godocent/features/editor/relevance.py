@@ -20,7 +20,7 @@ from godocent.golang.types.bound import (
     is_untyped,
 )
 from godocent.golang.types.expressions import type_of
-from godocent.golang.types.packages import Entity, Predeclared, Symbol
+from godocent.golang.types.packages import BASIC_TYPES, Entity, PackageName, Predeclared, Symbol
 from godocent.golang.types.relations import Answer, assignable
 
 # Points. The first three outweigh all that follow them.
@@ -36,12 +36,14 @@ KEY = 30.0  # Of a struct literal.
 IMPORTED = 1.5
 COMMON_BUILTIN = 2.0
 RARE_BUILTIN = -2.0
-STATEMENT_KEYWORD = 9.0
+COMMON_KEYWORD = 9.0
+RARE_KEYWORD = 4.5
 UNIMPORTED = -5.0
 
 COMMON_BUILTINS = frozenset(
     "append len make nil true false string int bool error byte any".split()  # noqa: SIM905
 )
+_COMMON_KEYWORDS = ("if", "return", "for", "case", "range")
 _STATEMENT_BUILTINS = ("clear", "close", "copy", "delete", "panic", "recover")
 NEARBY_BYTES = 32 * 1024
 _LAST_TOKENS = re.compile(rb"(?:\w+|[^\w\s]{1,2})?[ .(]?\Z")
@@ -66,8 +68,10 @@ def builtin(name: str, place: Place) -> float:
 
 
 def keyword(word: str, place: Place, wanted: Wanted) -> float:
-    if word == "range" or (place.role == "statement" and word != "func"):
-        return STATEMENT_KEYWORD
+    if word in _COMMON_KEYWORDS:
+        return COMMON_KEYWORD
+    if place.role == "statement" and word != "func":
+        return RARE_KEYWORD
     return FITS * (word == "func" and wanted.is_function)
 
 
@@ -123,11 +127,13 @@ class Wanted:
         self._shape = shape
 
     def fit(self, entity: Entity | None) -> float:
-        """Score a value of the type highest, then what gives one."""
+        """Score a value of the type highest, then what gives or may give one."""
         if self.type is None or isinstance(self._shape, TypeParam):
             return 0.0
         if isinstance(entity, Predeclared):
-            return FITS * self._takes_builtin(entity.name)
+            return (FITS - 4 * (entity.name in BASIC_TYPES)) * self._takes_builtin(entity.name)
+        if isinstance(entity, PackageName):  # Few packages have nothing that would do.
+            return (FITS - 3) * (entity.package is not None)
         if not isinstance(entity, Symbol):
             return 0.0
         own = type_of(entity)

@@ -61,7 +61,7 @@ def endings(source: bytes) -> Iterator[bytes]:
     yield b"".join(closers)
     # The operand may be in the header of an if, for, switch or func, or in a case.
     for depth in range(min(len(closers), 8) + 1):
-        for filler in (b" {}", b":", b";; {}", b"; {}"):
+        for filler in (b" {}", b":", b";; {}", b"; {}", b";_{}"):
             yield b"".join([*closers[:depth], filler, *closers[depth:]])
 
 

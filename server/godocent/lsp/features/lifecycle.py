@@ -28,6 +28,8 @@ def register(server: Server) -> None:
     def initialize(params: types.InitializeParams) -> None:
         server.configure(params.initialization_options)
         _use_folders(server)
+        for listener in server.on_initialize:
+            listener()
         if params.process_id and sys.platform != "win32" and _is_running(params.process_id):
             server.spawn(_leave_with(params.process_id))
 
@@ -50,6 +52,12 @@ def register(server: Server) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(_: types.DidChangeWatchedFilesParams) -> None:
         """Nothing to do: files that can change are checked on each read."""
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        if document := server.documents.get(params.text_document.uri):
+            for listener in server.on_save:
+                listener(document)
 
     def opened(document: Document) -> None:
         if document.is_go:

@@ -39,13 +39,13 @@ def register(server: Server) -> None:
         outdated = await latest.outdated(document.path, document.text, latest.refreshes_hints)
         return [
             types.InlayHint(
-                document.span(span).end,
+                document.position(entry.version_end),
                 f"→ {version}",
                 tooltip=f"The latest version of {entry.path}",
                 padding_left=True,
             )
             for entry, version in outdated
-            if (span := entry.version_span) and shown.start.line <= span.line <= shown.end.line
+            if shown.start.line <= document.position(entry.start).line <= shown.end.line
         ]
 
 
@@ -92,7 +92,7 @@ def _hover(server: Server, document: Document, at: Cursor, budget: Budget) -> ty
     found = server.library.module_files.hover(at, budget)
     if found is None:
         return None
-    text = modfile.hover(found, server.library.settings.pkgsite_url)
+    text = modfile.hover(found, server.library.settings.pkgsite_url, server.client.hover_link)
     return types.Hover(server.client.markup(text), document.range(found.start, found.end))
 
 

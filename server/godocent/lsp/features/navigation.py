@@ -75,11 +75,18 @@ def _hover(
     server: Server, document: Document, at: Cursor, companion: bool, budget: Budget
 ) -> types.Hover | None:
     found = server.library.editor.hover(at, budget)
+    local = server.client.hover_link
+    if found is None or found.subject is None:
+        known = server.marks.get(document.uri)
+        marks = known.carried_to(document.text) if known and companion else ()
+        # In full mode the diagnostic says it.
+        if here := [m for m in marks if m.kind == "unknown" and m.start <= at.offset <= m.end]:
+            place = document.range(here[0].start, here[0].end)
+            return types.Hover(server.client.markup(hover.missing(here, local)), place)
     if found is None:
         return None
-    text = (hover.companion if companion else hover.full)(
-        found, server.library.settings.pkgsite_url
-    )
+    show = hover.companion if companion else hover.full
+    text = show(found, server.library.settings.pkgsite_url, local)
     return (
         types.Hover(server.client.markup(text), document.range(found.start, found.end))
         if text
