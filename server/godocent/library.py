@@ -28,8 +28,10 @@ from godocent.sources.trees import read_file
 if TYPE_CHECKING:
     from godocent.features.cache.service import Upkeep
     from godocent.features.check.service import Review
+    from godocent.features.docs.relations.service import RelationFinder
     from godocent.features.docs.service import Reference
     from godocent.features.docs.type_links import TypeLinks
+    from godocent.features.docs.views import Views
     from godocent.features.editor.marks import Marker
     from godocent.features.editor.modfile import ModuleFiles
     from godocent.features.editor.service import Editor
@@ -88,6 +90,18 @@ class Library:
         return Reference(self.loader)
 
     @service
+    def relations(self) -> RelationFinder:
+        from godocent.features.docs.relations.service import RelationFinder
+
+        return RelationFinder(self.loader, self.requests)
+
+    @service
+    def views(self) -> Views:
+        from godocent.features.docs.views import Views
+
+        return Views(self.loader, self.reference, lambda: self.relations)
+
+    @service
     def type_links(self) -> TypeLinks:
         from godocent.features.docs.type_links import TypeLinks
 
@@ -99,7 +113,8 @@ class Library:
         from godocent.features.editor.service import Editor
         from godocent.features.upgrade.notices import ChangeNotices
 
-        return Editor(self.loader, [VulnNotices(self.vulndb).notices, ChangeNotices().notices])
+        advisors = [VulnNotices(self.vulndb).notices, ChangeNotices().notices]
+        return Editor(self.loader, advisors, lambda: self.relations)
 
     @service
     def marker(self) -> Marker:

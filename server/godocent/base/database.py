@@ -73,6 +73,16 @@ class Database:
                     connection.close()
 
     @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        """Lend a connection that sees the database as it is at one moment."""
+        with self.reading() as connection:
+            connection.execute("BEGIN")
+            try:
+                yield connection
+            finally:
+                connection.rollback()
+
+    @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """Lend a connection inside one write transaction."""
         with self.reading() as connection:
@@ -181,6 +191,19 @@ class Database:
                 raise sqlite3.DatabaseError("Could not decode the schema") from None
             raise
         return connection
+
+
+class Store:
+    """An index in the cache that starts again, on a new file or in memory, whenever it fails."""
+
+    def __init__(
+        self, cache_dir: str, file_name: str, schema: str, what: str = "the search index"
+    ) -> None:
+        self.database = index_file(cache_dir, file_name, schema)
+        self._what = what
+
+    def retrying(self, work: Callable[[], T]) -> T:
+        return self.database.retrying(work, self._what)
 
 
 def index_file(cache_dir: str, name: str, schema: str) -> Database:

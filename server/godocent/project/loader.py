@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from copy import copy
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -168,6 +169,10 @@ class Session(BuildSources):
 
     def remember(self, key: str, stamp: str, value: object) -> None:
         self._index.put(key, stamp, value)
+
+    def deriving(self) -> AbstractContextManager[None]:
+        """Leave what is read within out of `hit_counts`."""
+        return self._index.deriving()
 
     def lasting(self, key: str, stamp: str, kind: type[T], build: Callable[[], T]) -> T:
         """Like `memo`, but keep the value only if all that `build` read is there for good."""

@@ -6,14 +6,20 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from godocent.base.model.comment import Block, DocLink
 from godocent.base.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, TypeLink, Usage
+from godocent.base.model.history import History
 from godocent.base.model.origin import Origin
-from godocent.render import comment, links, marks, origins, prose
+from godocent.base.model.views import Related, Relations
+from godocent.render import comment, links, marks, origins, prose, views
 from godocent.render.escape import code_span, fence, inline, link
 from godocent.render.examples import example_title
+from godocent.render.history import history_markdown
 
 MAX_GUIDES = 30
+MAX_EVENTS = 4
 _SECTIONS = {"func": "Functions", "type": "Types", "const": "Constants", "var": "Variables"}
 
 
@@ -27,10 +33,15 @@ class DocWriter:
         yield from self._facts(doc, "")
         yield fence(f'import "{doc.path}"') if doc.name else ""
         yield self._prose(doc.doc, doc.path)
-        constructors = [each for each in doc.symbols if each.kind == "func" and each.parent]
+        by_name = {each.name: each for each in doc.symbols}
+        yield from section("Start here", [self._entries(by_name[name] for name in doc.way_in)])
+        listed = [each for each in doc.symbols if not doc.is_folded(each.name)]
+        constructors = [each for each in listed if each.kind == "func" and each.parent]
         yield from section("Constructors", [self._entries(constructors)])
         yield from self._examples(doc.examples, doc.usages)
-        yield from section("Index", self._index(doc.symbols))
+        yield from section("Index", self._index(listed))
+        folded = ", ".join(f"{code_span(f'{e.prefix}…')} ({e.size})" for e in doc.families)
+        yield from section("Folded", [folded, folded and self._view("All names", "signatures")])
         below = (
             f"- {link(each.removeprefix(doc.path + '/'), self._to(each))}"
             for each in doc.subdirectories
@@ -45,7 +56,7 @@ class DocWriter:
         folder = doc.path.removeprefix(self.origin.module).lstrip("/")
         yield from section("README", [doc.readme and prose.embedded(doc.readme, source, folder)])
 
-    def symbol(self, doc: SymbolDoc) -> Iterator[str]:
+    def symbol(self, doc: SymbolDoc, glance: Iterable[str] = ()) -> Iterator[str]:
         yield from self._facts(doc, doc.name)
         head, brace, _ = doc.declaration.partition(" {\n")
         is_long = doc.kind == "type" and doc.declaration.count("\n") > 25
@@ -59,9 +70,40 @@ class DocWriter:
             "Constructors", [self._entries(e for e in doc.related if e.kind == "func")]
         )
         yield from self._examples(doc.examples, doc.usages)
+        yield from glance
         yield from section("Definition", [whole if is_long and brace else ""])
         yield from section("Values", [self._entries(e for e in doc.related if e.kind != "func")])
         yield from section("Methods", (part for each in doc.methods for part in self._method(each)))
+
+    def relations(self, found: Relations) -> Iterator[str]:
+        """A list that was cut short links to the page with all of it."""
+        for name, listed in views.lists(found):
+            more = self._view("More…", "relations", found.doc.name) if name in found.more else ""
+            yield from section(views.TITLES[name], ["\n".join(map(self._related, listed)), more])
+
+    def glance(self, name: str, relations: Relations | None, history: History) -> Iterator[str]:
+        """Show what is known of a symbol's kin and past, and link to the rest."""
+        if relations:
+            yield from self.relations(relations)
+        if relations and relations.partial:
+            everything = self._view("Wait for all relations", "relations", name)
+            yield f"The index of types is incomplete. {everything}"
+        known = replace(history, events=history.events[-MAX_EVENTS:], notes=())
+        if history.origin.version:
+            is_all = history.complete and known.events == history.events
+            more = "" if is_all else self._view("The whole history", "history", name)
+            yield from section("History", [history_markdown(known) * history.complete, more])
+
+    def _view(self, title: str, view: str, name: str = "") -> str:
+        return link(title, links.to_page(view, f"{self._versioned(self.path)} {name}".rstrip()))
+
+    def _related(self, each: Related) -> str:
+        rest = each.signature.partition(each.name.rpartition(".")[2])[2].strip()
+        rest = rest if each.kind in ("func", "method") and rest[:1] in "([" else ""
+        spans = self._spans(each.type_links, each.signature.rfind(rest))
+        parts = [link(each.label, self._to(each.package, each.name))]
+        parts += [marks.linked(code_span(rest), rest, spans)] if rest else []
+        return "- " + " ".join([*parts, *(f"*({mark})*" for mark in views.remarks(each))])
 
     def _facts(self, doc: PackageDoc | SymbolDoc, name: str) -> Iterator[str]:
         parts = [code_span(origins.label(self.origin)), origins.standing(self.origin)]
@@ -73,6 +115,7 @@ class DocWriter:
             if doc.location:
                 place = f"{os.path.basename(doc.location.path)}:{doc.location.position.line + 1}"
                 parts.append(link(place, links.to_source(doc.location)))
+                parts.append(self._view("source", "source", name))
         if url := origins.web_page(self.origin, self.path, name, self.site):
             parts.append(link(url.split("/")[2], url))
         yield " · ".join(filter(None, parts))

@@ -12,10 +12,13 @@ import msgspec
 
 from godocent.base.model.docs import PackageDoc, SymbolDoc
 from godocent.base.model.guides import Guide, PageList
+from godocent.base.model.history import History
+from godocent.base.model.views import Relations, Signatures, Source
 from godocent.render import links, marks, origins, prose
 from godocent.render.doc_parts import MAX_GUIDES as MAX_GUIDES
 from godocent.render.doc_parts import DocWriter, guide_list
-from godocent.render.escape import code_span, inline, link
+from godocent.render.escape import code_span, fence, inline, link
+from godocent.render.history import history_markdown
 
 # A page with fewer lines or sections has no table of contents.
 LONG_PAGE_LINES = 50
@@ -52,13 +55,33 @@ def doc_page(
     doc: PackageDoc | SymbolDoc,
     site: str | None = None,
     guide_titles: Mapping[str, str] | None = None,
+    glance: tuple[Relations | None, History] | None = None,
 ) -> Page:
     address = links.to_page("doc", origins.target_of(doc))
     if isinstance(doc, PackageDoc):
         parts = DocWriter(doc.origin, doc.path, site).package(doc, guide_titles or {})
         return page(doc.path, address, parts)
-    parts = DocWriter(doc.origin, doc.package, site).symbol(doc)
+    writer = DocWriter(doc.origin, doc.package, site)
+    parts = writer.symbol(doc, writer.glance(doc.name, *glance) if glance else ())
     return page(f"{doc.package_name}.{doc.name}", address, parts)
+
+
+def view_page(viewed: Signatures | Source | Relations | History, view: str, target: str) -> Page:
+    origin = viewed.origin if isinstance(viewed, History) else viewed.doc.origin
+    facts = code_span(origins.label(origin)), origins.standing(origin)
+    parts = [" · ".join([*facts, link("Docs", links.to_page("doc", target))])]
+    match viewed:
+        case History():
+            parts.append(history_markdown(viewed))
+        case Source():
+            parts.append(fence(viewed.code))
+        case Signatures():
+            parts.append(fence("\n".join(each.signature for each in viewed.entries)))
+        case Relations():
+            parts += (f"> {inline(gap)}" for gap in viewed.gaps)
+            parts += DocWriter(origin, viewed.doc.package, None).relations(viewed)
+    name = ".".join(target.rpartition("/")[2].split())
+    return page(f"{view.capitalize()} of {name}", links.to_page(view, target), parts)
 
 
 def guide_page(guide: Guide) -> Page:

@@ -11,6 +11,7 @@ import msgspec
 from godocent.base.model.docs import (
     Entry,
     ExampleDoc,
+    Location,
     PackageDoc,
     PackageExamples,
     SymbolDoc,
@@ -146,13 +147,22 @@ def described(origin: Origin) -> dict[str, Any]:
     }
 
 
+def place(location: Location | None) -> str | None:
+    return f"{location.path}:{location.position.line + 1}" if location else None
+
+
 def doc_result(doc: PackageDoc | SymbolDoc) -> PackageResult | SymbolResult:
     return package_result(doc) if isinstance(doc, PackageDoc) else symbol_result(doc)
 
 
 def package_result(doc: PackageDoc) -> PackageResult:
     listed = [each for each in doc.symbols if each.kind != "method"]
+    first = {name: at for at, name in enumerate(doc.way_in)}
+    folded = {each.name for each in listed if doc.is_folded(each.name)}
+    listed.sort(key=lambda e: (first.get(e.name, len(first)), e.name in folded, e.deprecated))
     major = [each.name for each in listed if each.kind in ("func", "type") and not each.deprecated]
+    major = [name for name in major if name not in folded]
+    major[len(first) : len(first)] = (f"{each.prefix}…({each.size})" for each in doc.families)
     slugs = ", ".join(doc.guides[:MAX_GUIDES]) + ", …" * (len(doc.guides) > MAX_GUIDES)
     source = versioned(doc.origin, doc.origin.module)
     return PackageResult(
@@ -165,7 +175,7 @@ def package_result(doc: PackageDoc) -> PackageResult:
         added_in=doc.added_in,
         overview=comment.markdown(doc.doc),
         names=" ".join(major) if len(listed) > 2 * NAMED_FROM else "",
-        symbols=[*_entries(sorted(listed, key=lambda each: each.deprecated))],
+        symbols=[*_entries(listed)],
         subdirectories=doc.subdirectories,
         guides=f'get_guide with source "{source}" has: {slugs}' if slugs else "",
         imports=doc.imports,
@@ -194,7 +204,7 @@ def symbol_result(doc: SymbolDoc, *, as_type: bool = False) -> SymbolResult:
         kind=doc.kind,
         package_path=doc.package,
         signature=_BODY.split(doc.declaration)[0] if is_type else doc.declaration,
-        location=f"{doc.location.path}:{doc.location.position.line + 1}" if doc.location else None,
+        location=place(doc.location),
         declared_as=doc.declared_as,
         deprecated=doc.deprecated,
         availability=doc.availability,

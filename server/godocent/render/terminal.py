@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from textwrap import fill
 
 from godocent.base.model.docs import Entry, ExampleDoc, PackageDoc, SymbolDoc, Usage
 from godocent.base.model.modules import ModuleVersions
@@ -31,6 +32,7 @@ class Screen:
         self.for_agent = for_agent
         self.ends: list[tuple[str, int]] = []  # Each target of a batch, and where its text ends.
         self._colour = colour
+        self._said: set[str] = set()
         self._lines: list[str] = []
 
     def __str__(self) -> str:
@@ -40,6 +42,15 @@ class Screen:
         """Add a line of plain texts and (text, style) pairs."""
         pairs = ((part, "") if isinstance(part, str) else part for part in parts)
         self._lines.append("".join(self._styled(printable(text), style) for text, style in pairs))
+
+    def is_first(self, fact: str) -> bool:
+        is_new = fact not in self._said
+        self._said.add(fact)
+        return is_new
+
+    def option(self, name: str, value: str) -> str:
+        """Write an argument as this screen's reader passes it."""
+        return f'{name}="{value}"' if self.for_agent else f"--{name} {value}"
 
     def end_of(self, target: str) -> None:
         self.ends.append((printable(target), len(str(self))))
@@ -54,20 +65,32 @@ class Screen:
 
     def go(self, code: str, indent: str = "") -> None:
         code = _GO_TOKEN.sub(lambda m: self._styled(m[0], m.lastgroup or ""), printable(code))
-        self._lines += [(indent + line).rstrip() for line in code.expandtabs(4).split("\n")]
+        self._lines += [
+            (indent + line).rstrip()
+            for line in (code if self.for_agent else code.expandtabs(4)).split("\n")
+        ]
 
     def _styled(self, text: str, style: str) -> str:
         return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if style and text and self._colour else text
 
 
 def show_doc(screen: Screen, doc: PackageDoc | SymbolDoc, *, everything: bool = False) -> None:
+    show_description(screen, doc, everything)
+    _examples(screen, doc.examples, everything)
+    if everything or not doc.examples:
+        _usages(screen, doc.usages if everything else doc.usages[:1])
+    show_location(screen, doc)
+
+
+def show_description(screen: Screen, doc: PackageDoc | SymbolDoc, everything: bool = False) -> None:
+    show_title(screen, doc)
     if isinstance(doc, PackageDoc):
         _package(screen, doc, everything)
     else:
         _symbol(screen, doc, everything)
-    _examples(screen, doc.examples, everything)
-    if everything or not doc.examples:
-        _usages(screen, doc.usages if everything else doc.usages[:1])
+
+
+def show_location(screen: Screen, doc: PackageDoc | SymbolDoc) -> None:
     if isinstance(doc, SymbolDoc) and doc.location:
         screen.gap()
         screen.line((f"{doc.location.path}:{doc.location.position.line + 1}", "dim"))
@@ -104,22 +127,32 @@ def show_versions(
         screen.line((f"… and {len(listed.versions) - len(shown)} older; --all lists them", "dim"))
 
 
-def _title(screen: Screen, doc: PackageDoc | SymbolDoc, name: str, path: str) -> None:
-    screen.go(f'package {name} // import "{path}"' if name else f"module {path}")
-    if doc.origin.module:
-        remarks = ", ".join([origins.standing(doc.origin), *origins.facts(doc)])
-        screen.line((origins.label(doc.origin), "cyan"), (f" ({remarks})", "dim"))
+def show_title(screen: Screen, doc: PackageDoc | SymbolDoc) -> None:
+    name, path = (
+        (doc.name, doc.path) if isinstance(doc, PackageDoc) else (doc.package_name, doc.package)
+    )
+    remarks = ", ".join([origins.standing(doc.origin), *origins.facts(doc)])
+    label = origins.label(doc.origin)
+    if not screen.for_agent:
+        screen.go(f'package {name} // import "{path}"' if name else f"module {path}")
+        if doc.origin.module:
+            screen.line((label, "cyan"), (f" ({remarks})", "dim"))
+    else:  # Each module's version is said once, and with as few words as will do.
+        is_new = doc.origin.module and screen.is_first(f"{label} {remarks}")
+        is_root = is_new and label.startswith(f"{path}@")
+        named = f"{label} ({remarks})" if is_root else f"{path}, {label} ({remarks})"
+        screen.line(f"package {name} // " * bool(name), named if is_new else path)
     for note in doc.origin.notes:
         screen.line((note, "yellow"))
     screen.gap()
 
 
 def _package(screen: Screen, doc: PackageDoc, everything: bool) -> None:
-    _title(screen, doc, doc.name, doc.path)
     screen.line(comment.text(doc.doc, width=screen.width).rstrip())
     screen.gap()
+    listed = doc.symbols if everything or not doc.way_in + doc.families else _way_in(screen, doc)
     children: dict[str, list[Entry]] = {}
-    for each in doc.symbols:
+    for each in listed:
         children.setdefault(each.parent, []).append(each)
     top = sorted(
         children.get("", []),
@@ -137,14 +170,25 @@ def _package(screen: Screen, doc: PackageDoc, everything: bool) -> None:
             screen.heading(title)
             shown = names if everything else names[:12]
             screen.line("\n".join(INDENT + name for name in shown))
-            _more(screen, len(names) - len(shown), INDENT)
+            show_more(screen, len(names) - len(shown), INDENT)
     if doc.readme and (everything or not (doc.doc or doc.symbols)):
         screen.heading("README")
         screen.line(doc.readme)
 
 
+def _way_in(screen: Screen, doc: PackageDoc) -> list[Entry]:
+    """Show where a huge package starts and what is folded; return the other entries."""
+    by_name = {each.name: each for each in doc.symbols}
+    _entries(screen, [by_name[name] for name in doc.way_in])
+    if doc.families:
+        screen.heading(f"Folded ({screen.option('view', 'signatures')} has all)")
+        names = " ".join(f"{each.prefix}…({each.size})" for each in doc.families)
+        screen.line(fill(names, screen.width, initial_indent=INDENT, subsequent_indent=INDENT))
+    screen.gap()
+    return [e for e in doc.symbols if e.name not in doc.way_in and not doc.is_folded(e.name)]
+
+
 def _symbol(screen: Screen, doc: SymbolDoc, everything: bool) -> None:
-    _title(screen, doc, doc.package_name, doc.package)
     _described(screen, doc)
     if doc.declared_as:
         screen.gap()
@@ -178,20 +222,25 @@ def _entries(
 ) -> None:
     for each in entries[:limit]:
         screen.go(each.signature + " // deprecated" * each.deprecated, indent)
-    _more(screen, len(entries) - len(entries[:limit]), indent)
+    show_more(screen, len(entries) - len(entries[:limit]), indent)
 
 
-def _more(screen: Screen, count: int, indent: str = "") -> None:
+def show_more(screen: Screen, count: int, indent: str = "") -> None:
     if count > 0:
-        screen.line((f"{indent}… and {count} more; --all shows them", "dim"))
+        rest = (
+            f"{screen.option('view', 'signatures')} has all"
+            if screen.for_agent
+            else "--all shows them"
+        )
+        screen.line((f"{indent}… and {count} more; {rest}", "dim"))
 
 
 def _examples(screen: Screen, examples: tuple[ExampleDoc, ...], everything: bool) -> None:
-    shown = examples if everything else examples[:1]
+    shown = examples if everything or screen.for_agent else examples[:1]
     for each in shown:
         screen.heading(f"Example: {example_title(each)}")
         screen.go(example_source(each.example), INDENT)
-    _more(screen, len(examples) - len(shown))
+    show_more(screen, len(examples) - len(shown))
 
 
 def _usages(screen: Screen, usages: Iterable[Usage]) -> None:

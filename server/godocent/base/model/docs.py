@@ -43,9 +43,9 @@ class ExampleDoc(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Usage(msgspec.Struct, frozen=True, array_like=True):
-    """A use of a symbol in its module's README or example programs."""
+    """A use of a symbol in prose or code that is at hand."""
 
-    origin: str  # The file's name within the module.
+    origin: str  # The file's name within its module; that of another module starts with its path.
     line: int  # From 1.
     code: str
 
@@ -75,6 +75,13 @@ class SymbolDoc(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     usages: tuple[Usage, ...] = ()
 
 
+class Family(msgspec.Struct, frozen=True, array_like=True):
+    """The many names of a package that start alike."""
+
+    prefix: str
+    size: int
+
+
 class PackageDoc(msgspec.Struct, frozen=True, kw_only=True):
     path: str
     name: str  # Empty for a module's root that has no Go files.
@@ -91,6 +98,11 @@ class PackageDoc(msgspec.Struct, frozen=True, kw_only=True):
     examples: tuple[ExampleDoc, ...] = ()  # Those of the package as a whole.
     guides: tuple[str, ...] = ()  # Slugs of the module's prose pages.
     usages: tuple[Usage, ...] = ()
+    way_in: tuple[str, ...] = ()  # In a huge package: its constructors and most used names.
+    families: tuple[Family, ...] = ()  # In a huge package: the names to fold.
+
+    def is_folded(self, name: str) -> bool:
+        return name not in self.way_in and name.startswith(tuple(f.prefix for f in self.families))
 
 
 class PackageExamples(msgspec.Struct, frozen=True, kw_only=True):

@@ -6,8 +6,10 @@ from typing import Literal, get_args
 
 import msgspec
 
+from godocent.base.errors import InvalidInput
 from godocent.base.model.declarations import Kind
 from godocent.base.model.docs import Entry, Location, PackageDoc, SymbolDoc, TypeLink
+from godocent.base.model.history import History
 
 View = Literal["full", "brief", "signatures", "source", "relations", "history"]
 VIEWS: tuple[View, ...] = get_args(View)
@@ -49,6 +51,11 @@ class Related(msgspec.Struct, frozen=True, kw_only=True):
     def symbol(self) -> str:
         return f"{self.package}.{self.name}"
 
+    @property
+    def label(self) -> str:
+        """The name as code writes it; with a star if only the pointer will do."""
+        return f"{'*' * self.pointer}{self.package_name}.{self.name}"
+
 
 class Relations(msgspec.Struct, frozen=True, kw_only=True):
     """How a type stands to what the project can import. Each list has the nearest first."""
@@ -60,3 +67,21 @@ class Relations(msgspec.Struct, frozen=True, kw_only=True):
     consumers: tuple[Related, ...] = ()
     more: frozenset[str] = frozenset()  # The names of the lists that a limit cut short.
     gaps: tuple[str, ...] = ()  # Why the lists may lack something, as plain sentences.
+    partial: bool = False  # True if asking again may give more.
+
+
+class Nearest(msgspec.Struct, frozen=True):
+    """The first implementations of an interface."""
+
+    shown: tuple[Related, ...] = ()
+    more: int = 0
+    is_whole: bool = True  # False if there may be more than were counted.
+
+
+Viewed = PackageDoc | SymbolDoc | Brief | Signatures | Source | Relations | History
+
+
+def checked_view(view: str) -> str:
+    if (name := view.strip().lower()) not in VIEWS:
+        raise InvalidInput(f"there is no view {view[:80]!r}", f"Use {', '.join(VIEWS)}.")
+    return name

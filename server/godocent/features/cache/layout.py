@@ -29,7 +29,9 @@ UNFINISHED = "unfinished"
 STATE = "state"
 PARTS = (MODULES, REPLIES, GUIDES, INDEXES, EXTRACTED, UNFINISHED, STATE)
 
-DATABASE = re.compile(r"((?:docs|guides|symbols|search|packages)-v?\d+\.sqlite)(?:-wal|-shm)?")
+DATABASE = re.compile(
+    r"((?:docs|guides|symbols|search|packages|relations)-v?\d+\.sqlite)(?:-wal|-shm)?"
+)
 _PARTIAL = re.compile(r"(.+)\.[0-9a-f]{12}\.partial")
 _DOWNLOAD = re.compile(r"(v.+)\.(zip|receipt|mod|info)")
 _DIGEST = re.compile(r"[0-9a-f]{24}")

@@ -117,14 +117,16 @@ def _value(symbol: Symbol) -> str:
         or (symbol.local and decl.kind == "var")
     ):
         return text
-    computed = (
-        _computed(symbol) if decl.kind == "const" and not _LITERAL.fullmatch(value.text) else ""
-    )
+    computed = _computed(symbol) if decl.kind == "const" and not is_literal(value.text) else ""
     if value.repeated or value.text == "iota":
         return f"{text} = {computed}" if computed else text
     if len(value.text) > MAX_VALUE_CHARS:
         return text
     return f"{text} = {value.text}" + (f" // {computed}" if computed else "")
+
+
+def is_literal(value: str) -> bool:
+    return bool(_LITERAL.fullmatch(value))
 
 
 def _computed(symbol: Symbol) -> str:

@@ -96,12 +96,13 @@ def shows_private(package: Package) -> bool:
     return package.origin.main or package.path == "builtin"
 
 
-def here(package: Package, name: str) -> Found | None:
+def here(package: Package, name: str, *, private: bool = False) -> Found | None:
     first, *path = name.split(".")
-    if not shows_private(package) and not is_exported(first):
+    private = private or shows_private(package)
+    if not private and not is_exported(first):
         return None
     symbol = package.lookup(first)
-    viewer = package.path if shows_private(package) else ""
+    viewer = package.path if private else ""
     for member in path:
         symbol = find_member(_type(symbol), member, viewer) if symbol else None
     return Found(package, name, symbol, package.availability) if symbol else None

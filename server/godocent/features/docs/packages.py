@@ -7,12 +7,13 @@ import msgspec
 from godocent.base.model.declarations import is_exported
 from godocent.base.model.docs import Entry, PackageDoc
 from godocent.base.model.origin import STD
+from godocent.features.docs import way_in
 from godocent.features.docs.examples import examples_of
 from godocent.features.docs.history import added_in
 from godocent.features.docs.readme import read_readme
 from godocent.features.docs.symbols import entry, in_index_order, parent_of, parsed_doc
 from godocent.features.docs.targets import package_paths
-from godocent.features.docs.usages import usages_of
+from godocent.features.docs.usages import mentions_of, usages_of
 from godocent.golang.syntax import comments
 from godocent.golang.types.packages import Package
 from godocent.project.loader import Session, is_internal
@@ -47,19 +48,23 @@ def full(session: Session, package: Package) -> PackageDoc:
         and (module.origin.main or not is_internal(path.removeprefix(package.path)))
     ]
     has_guides = module.origin.module not in (STD, "") and module.origin.source != "pkgsite"
+    entries = index_of(package)
+    is_huge = way_in.is_huge(entries)
     return msgspec.structs.replace(
         summary(session, package),
         readme=read_readme(module.tree, package.source.folder).text.strip(),
         subdirectories=tuple(below),
         imports=tuple(sorted(imports)),
-        symbols=tuple(_index(package)),
+        symbols=tuple(entries),
+        way_in=way_in.way_in(entries, mentions_of(package)) if is_huge else (),
+        families=way_in.families(entries) if is_huge else (),
         examples=examples_of(session, package, ""),
         usages=usages_of(session, package, None, readme=False),
         guides=guide_slugs(module.tree) if has_guides else (),
     )
 
 
-def _index(package: Package) -> list[Entry]:
+def index_of(package: Package) -> list[Entry]:
     public = [
         symbol
         for symbol in package.symbols()

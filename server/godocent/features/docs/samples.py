@@ -39,7 +39,7 @@ def lines_using(session: Session, package: Package, symbol: Symbol | None, code:
         return range(length)
     first, last = (
         snippet.placed("", Site("", found.checker.fragment.line + row + 1, 1, "")).line
-        for row in _rows_around(found.name)
+        for row in rows_around(found.name)
     )
     return range(first - 1, last)
 
@@ -57,7 +57,7 @@ def _names(use: Use, package: Package, symbol: Symbol | None) -> bool:
     return is_qualified and entity_of(use.checker, use.name) is not None
 
 
-def _rows_around(name: Node) -> tuple[int, int]:
+def rows_around(name: Node) -> tuple[int, int]:
     """Return the first and last row of a name's statement, with as many neighbours as fit."""
     statement = name
     while statement.parent and statement.parent.type not in _HOLDERS:

@@ -20,14 +20,16 @@ from godocent.base.errors import (
 from godocent.base.model.docs import PackageDoc, PackageExamples, SymbolDoc
 from godocent.base.model.modules import ModuleVersions
 from godocent.base.model.origin import STD, Origin, PackageSource
-from godocent.features.docs import lookup, packages, symbols, targets
+from godocent.features.docs import callers, lookup, packages, symbols, targets
 from godocent.features.docs.examples import examples_of
+from godocent.features.docs.lookup import Found
 from godocent.features.docs.targets import Target
 from godocent.features.docs.usages import usages_of
 from godocent.golang.types.packages import Package, likely_names
 from godocent.project.loader import Loader, Session, is_internal
 from godocent.project.workspace import Project
 
+T = TypeVar("T")
 Doc = TypeVar("Doc", PackageDoc, PackageExamples, SymbolDoc)
 
 MAX_COMPLETIONS = 500
@@ -47,18 +49,26 @@ class Reference:
 
         A target such as "./store" starts from `folder`.
         """
-        errors = []
-        for target in targets.readings(text):
-            if targets.is_folder(target.package):
-                within = os.path.join(project.folder, folder, target.package)
-                target = target._replace(package=os.path.normpath(within))
-            try:
-                if target.name:
-                    return self.symbol(project, target, budget)
-                return self.package(project, target, budget)
-            except (NotFound, InvalidInput) as error:
-                errors.append(error)
-        raise next((each for each in errors if isinstance(each, _NoSymbol)), errors[0])
+        return _first_reading(
+            project,
+            text,
+            folder,
+            lambda each: (self.symbol if each.name else self.package)(project, each, budget),
+        )
+
+    def locate(
+        self, session: Session, text: str, folder: str = ".", *, private: bool = False
+    ) -> Package | Found:
+        """Find what `doc` would describe. With `private`, an unexported name will do too."""
+
+        def find(target: Target) -> Package | Found:
+            if not target.name:
+                return session.load(next(self.sources(session, target)))
+            return self._first_source(
+                session, target, lambda source: _found(session, source, target.name, private)
+            )
+
+        return _first_reading(session.project, text, folder, find)
 
     def package(self, project: Project, target: Target, budget: Budget) -> PackageDoc:
         session = self._loader.session(project, budget)
@@ -89,14 +99,10 @@ class Reference:
         return self._remembered(session, source, "", PackageExamples, build)
 
     def symbol(self, project: Project, target: Target, budget: Budget) -> SymbolDoc:
-        """Of the packages that a short form may mean, the first that has the symbol answers."""
         session = self._loader.session(project, budget)
-        tried = []
-        for source in self.sources(session, target):
-            with suppress(_NoSymbol):
-                return self._symbol_in(session, source, target.name)
-            tried.append(source)
-        raise self._no_symbol(session, session.load(tried[0]), target)
+        return self._first_source(
+            session, target, lambda source: self._symbol_in(session, source, target.name)
+        )
 
     def versions(
         self, project: Project, package: str, dated: int | None, budget: Budget
@@ -184,20 +190,27 @@ class Reference:
             hint = f"Did you mean {', '.join(near)}?" if near else error.hint
             raise NotFound(error.cause, " ".join([hint, *project.problems[:1]])) from error
 
+    def _first_source(
+        self, session: Session, target: Target, answer: Callable[[PackageSource], T]
+    ) -> T:
+        """Of the packages that a short form may mean, the first that has the symbol answers."""
+        tried = []
+        for source in self.sources(session, target):
+            with suppress(NoSymbol):
+                return answer(source)
+            tried.append(source)
+        raise self._no_symbol(session, session.load(tried[0]), target)
+
     def _symbol_in(self, session: Session, source: PackageSource, name: str) -> SymbolDoc:
         def build() -> SymbolDoc:
-            package = session.load(source)
-            found = lookup.find(session, package, name)
-            if found is None and name.startswith(f"{package.name}."):
-                found = lookup.find(session, package, name.partition(".")[2])
-            if found is None:
-                raise _NoSymbol(name)
-            if found.symbol.package.origin.source == "download":
-                with suppress(GodocentError):  # So that `location` can be opened.
-                    found.symbol.file.extract()
-            return symbols.full(session, found)
+            return symbols.full(session, _found(session, source, name))
 
-        return self._remembered(session, source, name, SymbolDoc, build)
+        doc = self._remembered(session, source, name, SymbolDoc, build)
+        if doc.examples or doc.usages or not callers.has_callers(doc.origin):
+            return doc
+        # These change with the project, so they are no part of what is remembered.
+        package, _, symbol, _ = _found(session, source, name)
+        return msgspec.structs.replace(doc, usages=callers.elsewhere(session, package, symbol))
 
     def _remembered(
         self,
@@ -216,7 +229,7 @@ class Reference:
         if tree.key is not None and (known := session.recall(key, stamp, kind)):
             return known
         session.volatile = False
-        with self._loader.index.deriving():
+        with session.deriving():
             answer = build()
         if notes := _caveats(session, source):
             noted = msgspec.structs.replace(origin, notes=origin.notes + notes)
@@ -243,11 +256,40 @@ class Reference:
             if origin.pinned and origin.version
             else ""
         )
-        return _NoSymbol(f"{name} is not in {where}{pinned}", " ".join(filter(None, hints)))
+        error = NoSymbol(f"{name} is not in {where}{pinned}", " ".join(filter(None, hints)))
+        error.sought = package, name
+        return error
 
 
-class _NoSymbol(NotFound):
+class NoSymbol(NotFound):
     """The package exists, but does not have the name."""
+
+    sought: tuple[Package, str] | None = None
+
+
+def _first_reading(project: Project, text: str, folder: str, answer: Callable[[Target], T]) -> T:
+    errors = []
+    for target in targets.readings(text):
+        if targets.is_folder(target.package):
+            within = os.path.join(project.folder, folder, target.package)
+            target = target._replace(package=os.path.normpath(within))
+        try:
+            return answer(target)
+        except (NotFound, InvalidInput) as error:
+            errors.append(error)
+    raise next((each for each in errors if isinstance(each, NoSymbol)), errors[0])
+
+
+def _found(session: Session, source: PackageSource, name: str, private: bool = False) -> Found:
+    package = session.load(source)
+    for each in dict.fromkeys([name, name.removeprefix(f"{package.name}.")]):
+        hidden = lookup.here(package, each, private=True) if private else None
+        if found := hidden or lookup.find(session, package, each):
+            if found.symbol.package.origin.source == "download":
+                with suppress(GodocentError):  # So that `location` can be opened.
+                    found.symbol.file.extract()
+            return found
+    raise NoSymbol(name)
 
 
 def _caveats(session: Session, source: PackageSource) -> tuple[str, ...]:

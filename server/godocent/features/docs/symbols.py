@@ -10,6 +10,7 @@ import msgspec
 from godocent.base.model.comment import Block
 from godocent.base.model.declarations import Decl, FuncOf, PointerTo, SliceOf, TypeName, is_exported
 from godocent.base.model.docs import Entry, Location, SymbolDoc
+from godocent.features.docs import callers
 from godocent.features.docs.declarations import declaration, one_line, whole_type
 from godocent.features.docs.examples import examples_of
 from godocent.features.docs.history import added_in
@@ -19,7 +20,7 @@ from godocent.features.docs.usages import usages_of
 from godocent.golang.syntax import comments
 from godocent.golang.types.binding import declared_type
 from godocent.golang.types.members import all_members
-from godocent.golang.types.packages import File, Symbol, likely_names
+from godocent.golang.types.packages import File, Package, Symbol, likely_names
 from godocent.project.loader import Session
 
 _SCALED = re.compile(r"\d+ ?\* ?(\w+)")
@@ -78,14 +79,19 @@ def summary(session: Session, found: Found, *, brief: bool = False) -> SymbolDoc
     )
 
 
-def full(session: Session, found: Found) -> SymbolDoc:
-    """Describe a symbol with its examples and, for a type, its methods and constructors."""
+def full(session: Session, found: Found, *, used: bool = True) -> SymbolDoc:
+    """Describe a symbol with its examples and, for a type, its methods and constructors.
+
+    With `used`, also look for uses in its own module.
+    """
     doc = summary(session, found)
     package, name, symbol, _ = found
     examples = examples_of(session, package, name)
     if not examples and doc.declared_as:
         examples = examples_of(session, symbol.package, symbol.name)
-    usages = usages_of(session, package, symbol)
+    usages = usages_of(session, package, symbol) if used else ()
+    if used and not (usages or examples):
+        usages = callers.in_tests(session, package, symbol)
     doc = msgspec.structs.replace(doc, examples=examples, usages=usages)
     if symbol.decl.kind != "type":
         return doc
@@ -93,16 +99,20 @@ def full(session: Session, found: Found) -> SymbolDoc:
         summary(session, Found(package, f"{name}.{method.decl.name}", method))
         for method in methods_of(symbol)
     ]
-    related = [
-        entry(each, name)
-        for each in package.mentioning(name)
-        if is_exported(each.decl.name) and not each.decl.receiver and parent_of(each) == name
-    ]
     return msgspec.structs.replace(
         doc,
         declaration=whole_type(symbol, private=symbol.local or shows_private(package)),
         methods=tuple(methods),
-        related=tuple(in_index_order(related)),
+        related=tuple(related_to(package, name)),
+    )
+
+
+def related_to(package: Package, name: str) -> list[Entry]:
+    """Return a type's constructors, constants and variables."""
+    return in_index_order(
+        entry(each, name)
+        for each in package.mentioning(name)
+        if is_exported(each.decl.name) and not each.decl.receiver and parent_of(each) == name
     )
 
 

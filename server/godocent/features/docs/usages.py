@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -60,6 +61,15 @@ def usages_of(
         if len(usages) == MAX_USAGES:
             break
     return tuple(usages.values())
+
+
+def mentions_of(package: Package) -> Counter[str]:
+    """Count the names of a package that its README and example programs select."""
+    tree, folders = package.source.module.tree, dict.fromkeys((package.source.folder, ""))
+    texts = [read_readme(tree, folder).text for folder in folders]
+    texts += (sample.code for folder in folders for sample in _programs(tree, folder))
+    selected = re.compile(rf"\b{re.escape(package.name)}\.([A-Z]\w*)")
+    return Counter(name for text in [package.doc, *texts] for name in selected.findall(text))
 
 
 def _blocks(tree: FileTree, folder: str, word: re.Pattern[str]) -> Iterator[_Sample]:

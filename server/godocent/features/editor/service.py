@@ -5,27 +5,34 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, Pending
-from godocent.base.model.declarations import Position, is_exported
+from godocent.base.model.declarations import InterfaceOf, Position, is_exported
 from godocent.base.model.docs import Location, PackageDoc, SymbolDoc
 from godocent.base.model.editing import CallHelp, Completions, Cursor, Hover
+from godocent.base.model.origin import STD
+from godocent.base.model.views import Nearest
 from godocent.features.docs import packages, symbols
 from godocent.features.docs.examples import examples_of
 from godocent.features.docs.lookup import Found
+from godocent.features.docs.timeline import known_since
 from godocent.features.editor.at_cursor import Pointed, Subject, pointed_at, subject_of
 from godocent.features.editor.calls import call_help
 from godocent.features.editor.completion import Completer
 from godocent.features.editor.imports import joining_edit
 from godocent.features.editor.newer import NewerVersions
-from godocent.golang.types.bound import Named, Pointer, actual
+from godocent.golang.types.bound import Array, Chan, Map, Named, Pointer, Signature, Slice, actual
 from godocent.golang.types.expressions import type_of
 from godocent.golang.types.packages import File, Package, PackageName, Symbol
 from godocent.golang.types.printing import type_text
 from godocent.project.loader import Loader, Session
+
+if TYPE_CHECKING:
+    from godocent.features.docs.relations.service import RelationFinder
 
 # Gives sentences about a package, or a symbol in it, from what is at hand. It must not wait.
 Advisor = Callable[[Session, Package, Symbol | None], Iterable[str]]
@@ -33,11 +40,18 @@ Advisor = Callable[[Session, Package, Symbol | None], Iterable[str]]
 # Listing a type's methods is not worth more parsing than this.
 MAX_METHOD_SPANS = 24
 MAX_PREFETCHED_SPANS = 150
+MAX_IMPLEMENTATIONS = 5
 
 
 class Editor:
-    def __init__(self, loader: Loader, advisors: Sequence[Advisor] = ()) -> None:
+    def __init__(
+        self,
+        loader: Loader,
+        advisors: Sequence[Advisor] = (),
+        relations: Callable[[], RelationFinder] | None = None,
+    ) -> None:
         self._loader = loader
+        self._relations = relations
         self._advisors = [NewerVersions().notices, *advisors]
         self._completion_lock = threading.Lock()
         self._completion: tuple[int, Completer | None] = 0, None
@@ -58,9 +72,19 @@ class Editor:
         notices = [
             n for advisor in self._advisors if advised for n in advisor(session, package, symbol)
         ]
+        nearest = Nearest()
+        if self._relations and symbol and advised and isinstance(symbol.decl.type, InterfaceOf):
+            nearest = self._relations().nearest_implementations(
+                session, symbol, MAX_IMPLEMENTATIONS
+            )
+        is_dated = isinstance(subject, Found) and advised and package.origin.module != STD
         return Hover(
             start=start,
             end=end,
+            since=known_since(session, package, symbol.name) if is_dated and symbol else "",
+            implementations=tuple(each.label for each in nearest.shown),
+            more_implementations=nearest.more,
+            all_counted=nearest.is_whole,
             subject=_summary(session, subject),
             method_names=_method_names(symbol) if symbol else (),
             notices=tuple(notices),
@@ -68,28 +92,27 @@ class Editor:
 
     def definition(self, at: Cursor, budget: Budget) -> Location | None:
         _, pointed = self._pointed(at, budget)
+        return _place(pointed.subject if pointed else None)
+
+    def type_definition(self, at: Cursor, budget: Budget) -> Location | None:
+        """Lead to the named type of a value, of its elements, or of a function's first result."""
+        _, pointed = self._pointed(at, budget)
         subject = pointed.subject if pointed else None
-        if isinstance(subject, Found):
-            file, position = subject.symbol.file, subject.symbol.decl.position
-        elif subject and subject.files:
-            file = max(subject.files, key=lambda each: each.outline.documented)
-            position = Position(file.source.count(b"\n", 0, file.header.clause_end), 0, 0)
-        else:
-            return None
-        return (
-            None if file.package.origin.source == "pkgsite" else Location(file.extract(), position)
-        )
+        return _place(_type_of(subject)) if isinstance(subject, Found) else None
+
+    def implementations(self, at: Cursor, budget: Budget) -> tuple[Location, ...]:
+        session, pointed = self._pointed(at, budget)
+        subject = pointed.subject if pointed else None
+        if not self._relations or not isinstance(subject, Found):
+            return ()
+        return self._relations().implementation_places(session, subject.symbol)
 
     def page(self, at: Cursor, budget: Budget) -> PackageDoc | SymbolDoc | None:
         """Document what is at the cursor in full; for a local variable, its type."""
         session, pointed = self._pointed(at, budget)
         subject = pointed.subject if pointed else None
         if isinstance(subject, Found) and subject.symbol.local:
-            found = actual(type_of(subject.symbol))
-            found = actual(found.elem) if isinstance(found, Pointer) else found
-            subject = (
-                subject_of(found.symbol, subject.symbol.file) if isinstance(found, Named) else None
-            )
+            subject = _type_of(subject)
         if subject is None:
             if session.missing:
                 raise next(iter(session.missing.values()))
@@ -168,6 +191,28 @@ class Editor:
         with suppress(RecursionError):  # An expression nested thousands deep.
             return session, pointed_at(session, file, at.offset)
         return session, None
+
+
+def _place(subject: Subject | None) -> Location | None:
+    if isinstance(subject, Found):
+        file, position = subject.symbol.file, subject.symbol.decl.position
+    elif subject and subject.files:
+        file = max(subject.files, key=lambda each: each.outline.documented)
+        position = Position(file.source.count(b"\n", 0, file.header.clause_end), 0, 0)
+    else:
+        return None
+    return None if file.package.origin.source == "pkgsite" else Location(file.extract(), position)
+
+
+def _type_of(subject: Found) -> Subject | None:
+    if subject.symbol.decl.kind == "type":
+        return subject
+    found = actual(type_of(subject.symbol))
+    if isinstance(found, Signature) and found.results:
+        found = actual(found.results[0].type)
+    while isinstance(found, Pointer | Slice | Array | Map | Chan):
+        found = actual(found.elem)
+    return subject_of(found.symbol, subject.symbol.file) if isinstance(found, Named) else None
 
 
 def _has_unknown_type(subject: Subject) -> bool:

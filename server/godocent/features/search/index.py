@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from godocent.base.database import Damaged, Lost, as_json
+from godocent.base.database import Damaged, Lost, Store, as_json
 from godocent.features.search.entries import Entry, PackageEntry
-from godocent.features.search.store import Store
 
 FILE_NAME = "symbols-2.sqlite"  # Raise the number when entries or their terms change.
 SCHEMA = """

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from godocent.base.budget import Budget
+from godocent.base.database import Store
 from godocent.base.errors import (
     Cancelled,
     InvalidInput,
@@ -21,7 +22,6 @@ from godocent.base.model.search import PackageHits
 from godocent.features.docs.targets import importable
 from godocent.features.search.index import SymbolIndex
 from godocent.features.search.query import check_query
-from godocent.features.search.store import Store
 from godocent.features.search.words import folded, prose_terms
 from godocent.golang.modules.paths import import_path_fault
 from godocent.project.loader import Loader, is_internal

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from lsprotocol import types
 
 from godocent.base.budget import Budget
+from godocent.base.model.docs import Location
 from godocent.base.model.editing import Cursor
 from godocent.lsp.client import SIGNATURE_FORMATS
 from godocent.lsp.documents import Document, uri_of
 from godocent.lsp.features import modfile
 from godocent.lsp.server import DOWNLOAD_WAIT, Server
 from godocent.render import comment, hover
+
+T = TypeVar("T")
+_AtCursor = types.DefinitionParams | types.TypeDefinitionParams | types.ImplementationParams
 
 DEFINITION_WAIT = 20.0
 MAX_CALL_DOC_BLOCKS = 2
@@ -34,18 +40,31 @@ def register(server: Server) -> None:
             return await server.ask(work, DOWNLOAD_WAIT)
         return await server.promptly(work)
 
-    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    async def definition(params: types.DefinitionParams) -> types.Location | None:
+    async def follow(params: _AtCursor, find: Callable[[Cursor, Budget], T]) -> T | None:
         document = server.full_mode_document(params.text_document.uri)
         if document is None:
             return None
-        at = document.cursor(params.position)
-        found = await server.ask(lambda b: server.library.editor.definition(at, b), DEFINITION_WAIT)
-        if found is None:
-            return None
+        return await server.ask(partial(find, document.cursor(params.position)), DEFINITION_WAIT)
+
+    def located(found: Location) -> types.Location:
         where = found.position
         start = types.Position(where.line, where.utf8 if server.utf8 else where.utf16)
         return types.Location(uri_of(found.path), types.Range(start, start))
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    async def definition(params: types.DefinitionParams) -> types.Location | None:
+        found = await follow(params, lambda at, b: server.library.editor.definition(at, b))
+        return located(found) if found else None
+
+    @server.feature(types.TEXT_DOCUMENT_TYPE_DEFINITION)
+    async def type_definition(params: types.TypeDefinitionParams) -> types.Location | None:
+        found = await follow(params, lambda at, b: server.library.editor.type_definition(at, b))
+        return located(found) if found else None
+
+    @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
+    async def implementation(params: types.ImplementationParams) -> list[types.Location] | None:
+        found = await follow(params, lambda at, b: server.library.editor.implementations(at, b))
+        return [*map(located, found)] if found else None
 
     @server.feature(
         types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","], [")"])

@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,6 +17,8 @@ from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, NotFound
 from godocent.base.model.docs import PackageDoc, SymbolDoc
 from godocent.base.model.editing import Cursor
+from godocent.base.model.history import History
+from godocent.base.model.views import Relations, Signatures, Source
 from godocent.lsp.documents import path_of
 from godocent.lsp.server import Server
 from godocent.project.workspace import Project
@@ -23,6 +26,8 @@ from godocent.render import links, origins, pages
 from godocent.render.pages import GoGet, Page
 
 A = TypeVar("A")
+
+GLANCED = 5  # Of each list of relations, on a type's own page.
 
 
 class Position(msgspec.Struct):
@@ -68,7 +73,14 @@ def register(server: Server) -> None:
             return pages.guides_page(guides.pages(project, source, budget), source)
         return pages.guide_page(guides.get(project, source, parts[1], budget))
 
+    def view(name: str, project: Project, parts: list[str], budget: Budget) -> Page:
+        viewed = server.library.views.view(project, parts[0], name, budget)
+        assert isinstance(viewed, Signatures | Source | Relations | History)
+        return pages.view_page(viewed, name, parts[0])
+
     server.page_kinds["guide"] = guide
+    for name in ("signatures", "source", "relations", "history"):
+        server.page_kinds[name] = partial(view, name)
 
 
 def argument(arguments: tuple[Any, ...], kind: type[A]) -> A:
@@ -130,7 +142,12 @@ def _doc_page(
 ) -> Page:
     library, site, titles = server.library, server.library.settings.pkgsite_url, {}
     if isinstance(doc, SymbolDoc):
-        return pages.doc_page(library.type_links.added(project, doc, budget), site)
+        glance = None
+        with suppress(GodocentError):  # Such as for a type that a function declares.
+            target = f"{origins.versioned(doc.origin, doc.package)} {doc.name}"
+            relations, history = library.views.glance(project, target, GLANCED, budget)
+            glance = relations and library.type_links.added(project, relations, budget), history
+        return pages.doc_page(library.type_links.added(project, doc, budget), site, glance=glance)
     if doc.guides:
         with suppress(GodocentError):  # The slugs will do.
             source = origins.versioned(doc.origin, doc.origin.module)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 
 from godocent.base.errors import Cancelled, GodocentError
-from godocent.mcp.tool import Arguments, Call, Tool
+from godocent.base.model.views import VIEWS, Viewed, checked_view
+from godocent.mcp.tool import Answer, Arguments, Call, Tool
 from godocent.render import results
 from godocent.render.recent import rendered
+from godocent.render.terminal import Screen
+from godocent.render.views import show_view, view_result
 
 MAX_BATCH = 50
 
@@ -50,6 +52,14 @@ class BatchArguments(Arguments, kw_only=True):
             "Add @version for another version.",
         ),
     ]
+    view: Annotated[
+        str | None,
+        Meta(
+            description="full: with examples. brief. signatures: a line for each member. source. "
+            "relations: what implements, gives or takes a type. history: since which version.",
+            extra_json_schema={"enum": list(VIEWS)},
+        ),
+    ] = None
 
 
 class BatchResult(results.Result):
@@ -91,18 +101,31 @@ def _versions(call: Call, args: VersionsArguments) -> object:
     )
 
 
-def _batch(call: Call, args: BatchArguments) -> BatchResult:
-    answers = []
+def _batch(call: Call, args: BatchArguments) -> Answer:
+    view = checked_view(args.view or ("brief" if call.lean else "full"))
+    answers: list[Viewed | GodocentError] = []
     for target in args.targets:
         try:
-            doc = call.library.reference.doc(call.project, target, call.budget)
-            answer = msgspec.to_builtins(results.brief_result(doc))
+            answers.append(call.library.views.view(call.project, target, view, call.budget))
         except Cancelled:
             raise
         except GodocentError as error:
-            answer = {"error": str(error)}
-        answers.append({"target": target} | answer)
-    return BatchResult(results=answers)
+            answers.append(error)
+
+    def result() -> BatchResult:
+        keys = ({"error": str(a)} if isinstance(a, Exception) else view_result(a) for a in answers)
+        return BatchResult([{"target": t} | k for t, k in zip(args.targets, keys, strict=True)])
+
+    def show(screen: Screen) -> None:
+        for target, answer in zip(args.targets, answers, strict=True):
+            screen.gap()
+            if isinstance(answer, GodocentError):
+                screen.line(f"{target}: {answer}")
+            else:
+                show_view(screen, answer, everything=view == "relations")
+            screen.end_of(target)
+
+    return Answer(result, show)
 
 
 TOOLS: list[Tool[Any]] = [
@@ -163,5 +186,7 @@ TOOLS: list[Tool[Any]] = [
         BatchArguments,
         BatchResult,
         _batch,
+        "Docs of Go packages or declarations at the pinned version; the default view is brief. "
+        "NOT_FOUND means that this version lacks the name, and says what to write instead.",
     ),
 ]

@@ -13,7 +13,7 @@ from godocent.base.model.guides import MAX_RESULTS, USUAL_RESULTS
 from godocent.features.guides.errors import UnknownPage
 from godocent.features.guides.presets import Preset, presets_on
 from godocent.library import Library
-from godocent.mcp.tool import Arguments, Call, Tool
+from godocent.mcp.tool import Answer, Arguments, Call, Tool
 from godocent.render import guide_presets, guides
 from godocent.render.escape import code_span
 
@@ -44,16 +44,14 @@ class ListArguments(Arguments, kw_only=True):
 
 def _search(call: Call, args: SearchArguments) -> object:
     service = call.library.guides
-    return guides.search_result(
-        service.search(call.project, args.query, call.budget, args.source, args.limit)
-    )
+    found = service.search(call.project, args.query, call.budget, args.source, args.limit)
+    return Answer(lambda: guides.search_result(found), lambda s: guides.show_search(s, found))
 
 
 def _get(call: Call, args: GetArguments) -> object:
     service = call.library.guides
-    return guides.guide_result(
-        service.get(call.project, args.source, args.slug, call.budget, args.heading)
-    )
+    found = service.get(call.project, args.source, args.slug, call.budget, args.heading)
+    return Answer(lambda: guides.guide_result(found), lambda s: guides.show_guide(s, found))
 
 
 def _list(call: Call, args: ListArguments) -> object:
