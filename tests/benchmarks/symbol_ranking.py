@@ -94,6 +94,64 @@ PROJECTS = {
         "github.com/google/go-cmp@v0.7.0",
     ),
 }
+# These have a program that imports each module. Only fresh queries are about the last four.
+TASK_PROJECTS = {
+    "cluster": (
+        "github.com/hashicorp/raft@v1.7.1",
+        "github.com/hashicorp/memberlist@v0.5.1",
+        "github.com/dgraph-io/badger/v4@v4.5.0",
+    ),
+    "queue": (
+        "go.mongodb.org/mongo-driver@v1.17.1",
+        "github.com/rabbitmq/amqp091-go@v1.10.0",
+        "github.com/hibiken/asynq@v0.25.1",
+    ),
+    "desk": (
+        "github.com/rivo/tview@v0.42.0",
+        "github.com/yuin/goldmark@v1.7.8",
+        "github.com/alecthomas/kong@v1.6.0",
+    ),
+    "bot": (
+        "github.com/go-rod/rod@v0.116.2",
+        "github.com/google/go-github/v66@v66.0.0",
+        "github.com/slack-go/slack@v0.15.0",
+    ),
+    "edge": (
+        "github.com/valyala/fasthttp@v1.58.0",
+        "go.opentelemetry.io/otel@v1.33.0",
+        "go.opentelemetry.io/otel/trace@v1.33.0",
+        "go.opentelemetry.io/otel/metric@v1.33.0",
+        "go.opentelemetry.io/otel/sdk@v1.33.0",
+        "github.com/eclipse/paho.mqtt.golang@v1.5.0",
+    ),
+    "api": (
+        "github.com/gin-gonic/gin@v1.10.1",
+        "github.com/jackc/pgx/v5@v5.7.2",
+        "go.uber.org/zap@v1.27.0",
+        "google.golang.org/grpc@v1.85.0",
+    ),
+    "events": (
+        "github.com/segmentio/kafka-go@v0.4.47",
+        "github.com/Masterminds/squirrel@v1.5.4",
+        "github.com/gorilla/sessions@v1.4.0",
+    ),
+    "mailer": (
+        "github.com/miekg/dns@v1.1.62",
+        "github.com/pkg/sftp@v1.13.7",
+        "github.com/wneessen/go-mail@v0.5.2",
+    ),
+    "reports": (
+        "github.com/blevesearch/bleve/v2@v2.4.4",
+        "github.com/go-pdf/fpdf@v0.9.0",
+        "github.com/disintegration/imaging@v1.6.2",
+    ),
+    "planner": (
+        "github.com/go-co-op/gocron/v2@v2.14.0",
+        "github.com/charmbracelet/huh@v0.6.0",
+        "go.etcd.io/etcd/client/v3@v3.5.17",
+    ),
+}
+PROJECTS |= TASK_PROJECTS
 
 
 def read_cases(path):

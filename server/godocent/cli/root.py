@@ -24,6 +24,7 @@ COMMANDS = {
     "check": "check",
     "deps": "check",
     "guides": "guides",
+    "model": "search",
     "sync": "sync",
     "cache": "cache",
     "doctor": "cache",

@@ -15,6 +15,7 @@ from godocent.base.budget import BackgroundBudget, Budget, Loads, Requests
 from godocent.base.errors import GodocentError, NetworkError, NotFetched, Pending, Timeout
 from godocent.base.failures import Failures
 from godocent.base.model.origin import STD, ModuleSource, PackageSource
+from godocent.base.pool import Pool
 from godocent.project.loader import Loader, Session
 from godocent.project.workspace import Project
 from godocent.sources.trees import file_stamp
@@ -73,7 +74,7 @@ def digest(*parts: object) -> str:
 
 
 class Indexing:
-    """Runs `index_module` over modules, one at a time: more would add memory and no speed."""
+    """Runs `index_module` over modules. Several `at_once` help only if other processes read."""
 
     def __init__(
         self,
@@ -81,13 +82,15 @@ class Indexing:
         requests: Requests,
         what: str,
         index_module: Callable[[Project, ModuleSource, Budget], None],
+        at_once: int = 1,
     ) -> None:
         self._loader = loader
         self._requests = requests
         self._what = what
         self._index_module = index_module
         self._loads = Loads()
-        self._turn = threading.Lock()
+        self._turn = threading.Semaphore(at_once)
+        self._threads = Pool(at_once)
         self._failures = Failures(RETRY_SECONDS)
 
     def survey(self, session: Session, covered: Sequence[Covered], *, fetch: bool = True) -> Survey:
@@ -107,6 +110,9 @@ class Indexing:
                 found.failed[each.path] = error
         return found
 
+    def close(self) -> None:
+        self._threads.close()
+
     def index(self, project: Project, module: ModuleSource, budget: Budget) -> None:
         with self._turn:
             self._index_module(project, module, budget)
@@ -125,9 +131,12 @@ class Indexing:
         budget = BackgroundBudget(self._requests, own.report)
         session = self._loader.session(project, own if fetch else own.disk_only())
         ahead = DOWNLOADS_AHEAD if fetch else 0
-        for at, each in enumerate(covered):
+
+        def index(at: int, _: object) -> None:
+            nonlocal ahead
+            each = covered[at]
             if self._failures.recent((project.key, each)):
-                continue
+                return
             for later in covered[at + 1 : at + ahead]:
                 with suppress(GodocentError):
                     session.find_module(*later, Budget(0))
@@ -139,6 +148,9 @@ class Indexing:
                 self._failures.note((project.key, each), error)
                 if fetch and isinstance(error, Timeout | NetworkError):
                     ahead = len(covered)  # In an outage, let the others fail side by side.
+
+        for job in [self._threads.submit(at, partial(index, at)) for at in range(len(covered))]:
+            job.result()
 
 
 def _stamp(session: Session, source: PackageSource) -> str:

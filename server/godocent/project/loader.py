@@ -19,7 +19,7 @@ from godocent.base.model.origin import BuildContext, PackageSource
 from godocent.golang.modules import paths
 from godocent.golang.syntax.constraints import builds, describe, file_context
 from godocent.golang.syntax.lexical import BOM
-from godocent.golang.types.packages import File, Package
+from godocent.golang.types.packages import File, Importer, Package
 from godocent.project.build import BuildSources
 from godocent.project.locator import Locator
 from godocent.project.workspace import Project, Workspace
@@ -210,7 +210,7 @@ class Session(BuildSources):
         context = context or self.context
         key = _folder_path(source), context
         if key not in self._packages:
-            self._packages[key] = self._assemble(source, self.outlines(source), context)
+            self._packages[key] = assemble(source, self.outlines(source), context, self)
         return self._packages[key]
 
     def open(self, path: str, text: bytes | None = None) -> File:
@@ -354,20 +354,6 @@ class Session(BuildSources):
                 self._imports[key] = None
         return self._imports[key]
 
-    def _assemble(
-        self, source: PackageSource, outlines: Iterable[FileOutline], context: BuildContext
-    ) -> Package:
-        outlines = [each for each in outlines if each.package]
-        built, availability = _built(outlines, context), ""
-        if not built:
-            contexts = (file_context(each.name, each.constraint, context) for each in outlines)
-            if other := next(filter(None, contexts), None):
-                built = _built(outlines, other)
-                availability = describe([(o.name, o.constraint) for o in outlines], context)
-        counts = Counter(each.package for each in built)
-        name = max(counts, key=lambda each: (each not in _NOT_LIBRARIES, counts[each]), default="")
-        return Package(source, name, [o for o in built if o.package == name], self, availability)
-
     def _outline(self, source: PackageSource, name: str) -> FileOutline:
         def derive() -> FileOutline:
             from godocent.golang.syntax.outline import outline
@@ -381,6 +367,25 @@ class Session(BuildSources):
 
     def _unsaved(self, source: PackageSource, path: str) -> bytes | None:
         return self._overlays.get(path, None if source.module.tree.key else self._buffers.get(path))
+
+
+def assemble(
+    source: PackageSource,
+    outlines: Iterable[FileOutline],
+    context: BuildContext,
+    importer: Importer,
+) -> Package:
+    """Make the package of a folder's files. One only for other platforms is made for those."""
+    outlines = [each for each in outlines if each.package]
+    built, availability = _built(outlines, context), ""
+    if not built:
+        contexts = (file_context(each.name, each.constraint, context) for each in outlines)
+        if other := next(filter(None, contexts), None):
+            built = _built(outlines, other)
+            availability = describe([(o.name, o.constraint) for o in outlines], context)
+    counts = Counter(each.package for each in built)
+    name = max(counts, key=lambda each: (each not in _NOT_LIBRARIES, counts[each]), default="")
+    return Package(source, name, [o for o in built if o.package == name], importer, availability)
 
 
 def is_internal(import_path: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from textwrap import fill
+from textwrap import fill, shorten
 from typing import Any
 
 from godocent.base.model.search import PackageHits, Skipped, SymbolHit, SymbolHits
@@ -10,6 +10,7 @@ from godocent.render import links, origins
 from godocent.render.results import Result
 from godocent.render.terminal import INDENT, Screen
 
+MAX_GIST_CHARS = 100
 EXPLAINED_SKIPS = 3  # The others are only counted.
 
 
@@ -28,6 +29,7 @@ class SymbolResult(Result, kw_only=True):
 
 class SymbolsResult(Result, kw_only=True):
     results: list[SymbolResult]
+    partial: bool = False
     notes: tuple[str, ...] = ()
 
 
@@ -58,7 +60,7 @@ class PackagesResult(Result, kw_only=True):
 
 def symbols_result(found: SymbolHits) -> SymbolsResult:
     results = [SymbolResult(**_fields(hit)) for hit in found.hits]
-    return SymbolsResult(results=results, notes=_notes(found.skipped))
+    return SymbolsResult(results=results, partial=found.partial, notes=_notes(found.skipped))
 
 
 def picker_result(found: SymbolHits) -> PickerResult:
@@ -87,6 +89,11 @@ def packages_result(found: PackageHits) -> PackagesResult:
 def show_symbols(screen: Screen, found: SymbolHits) -> None:
     for hit in found.hits:
         remarks = ("indirect" * hit.indirect, "deprecated" * hit.deprecated, hit.availability)
+        if screen.for_agent:
+            gist = hit.synopsis.removeprefix(f"{hit.name.rpartition('.')[2]} ") or hit.signature
+            marks = "".join(f" ({remark})" for remark in remarks if remark)
+            screen.line(f"{hit.symbol}{marks}: {shorten(gist, MAX_GIST_CHARS, placeholder='…')}")
+            continue
         screen.gap()
         screen.line(
             (hit.symbol, "bold"),
@@ -95,7 +102,13 @@ def show_symbols(screen: Screen, found: SymbolHits) -> None:
         )
         screen.go(hit.signature, INDENT)
         _synopsis(screen, hit.synopsis)
-    _ending(screen, "" if found.hits else "No symbol matches.", *_notes(found.skipped))
+    versions = dict.fromkeys(origins.label(hit.origin) for hit in found.hits)
+    _ending(
+        screen,
+        f"From {', '.join(versions)}." * screen.for_agent if versions else "No symbol matches.",
+        "Partial: the index is still being built. Ask again for more." * found.partial,
+        *_notes(found.skipped),
+    )
 
 
 def show_packages(screen: Screen, found: PackageHits) -> None:

@@ -245,6 +245,13 @@ class ZipTree(_Tree):
     def stamp(self, name: str) -> str:
         return "0"
 
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str, str, str | None]]:
+        """Another process reads the zip, but does not fetch it."""
+        return type(self), (self.archive, self._prefix, self.root, self.key)
+
+    def __copy__(self) -> Self:
+        return type(self)(self.archive, self._prefix, self.root, self.key, self._restore)
+
     def extract(self, name: str) -> str:
         path, data = self.path(name), self.read(name)
         with suppress(NotFound, InvalidInput):

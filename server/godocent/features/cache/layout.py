@@ -62,6 +62,7 @@ class Item(NamedTuple):
     source: str = ""  # For a zip: module@version.
     group: str = ""  # For a reply: the service.
     folder: str = ""  # Set if this whole folder is scratch, with any links in it.
+    shelf: str = ""  # Set if it is only one module's share of the search index.
 
     @property
     def size(self) -> int:

@@ -6,14 +6,17 @@ Other processes need no warning: each reader takes a missing file for one that w
 from __future__ import annotations
 
 import os
+import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from godocent.base.model.cache import Pruned
+from godocent.base.model.origin import STD
 from godocent.base.settings import Settings
 from godocent.base.sync_records import KeptSets
 from godocent.features.cache import layout
-from godocent.features.cache.layout import Item
+from godocent.features.cache.layout import File, Item
+from godocent.features.search import index as search_index
 from godocent.golang.modules import paths
 from godocent.sources.size_tally import SizeTally
 from godocent.sources.trees import file_stamp
@@ -50,6 +53,8 @@ class KeptFiles:
     def cover(self, item: Item) -> bool:
         if item.group == "vulndb":
             return item.part == layout.REPLIES and bool(self.records)
+        if item.source == STD:
+            return bool(self.records)
         if item.source:
             return self._in_doubt or item.source in self._sources
         return bool(item.module) and (self._in_doubt or _family(item.module) in self._families)
@@ -60,8 +65,8 @@ def prune(settings: Settings, *, everything: bool = False) -> Pruned:
     tally, limit = SizeTally(settings.cache_dir), settings.cache_max_bytes
     if os.path.isdir(settings.cache_dir):
         tally.restart(limit)
-    items = layout.survey(settings.cache_dir)
     kept_files, now = KeptFiles(settings.cache_dir), time.time()
+    items = survey(settings.cache_dir)
     abandoned, loose, fixed = [], [], 0
     for item in items:
         if item.part == layout.UNFINISHED and item.used < now - ABANDONED_SECONDS:
@@ -82,11 +87,13 @@ def prune(settings: Settings, *, everything: bool = False) -> Pruned:
     for item in sorted(loose, key=_worth):
         if held > target:
             kept_files.refresh()  # A sync may have begun meanwhile.
-            if not kept_files.cover(item) and _remove(item, problems):
+            if not kept_files.cover(item) and (item.shelf or _remove(item, problems)):
                 removed.append(item)
                 held -= item.size
                 continue
         indexes += item.size if item.part == layout.INDEXES else 0
+    _drop_shelves(settings.cache_dir, items, removed, problems)
+    indexes += sum(item.size for item in items if item.shelf and kept_files.cover(item))
     # Only on request: a download may be about to write into an empty folder.
     for item in removed if everything else ():
         _remove_empty_parents(item.files[0].path, settings.cache_dir)
@@ -95,6 +102,45 @@ def prune(settings: Settings, *, everything: bool = False) -> Pruned:
     tally.grant(room + indexes)
     freed = sum(item.size for item in removed)
     return Pruned(removed=len(removed), freed=freed, size=fixed + held, problems=tuple(problems))
+
+
+def survey(cache_dir: str) -> list[Item]:
+    """Like `layout.survey`, with the search index divided among its modules."""
+    items = []
+    for item in layout.survey(cache_dir):
+        items += _shelves(cache_dir, item) or [item]
+    return items
+
+
+def _shelves(cache_dir: str, item: Item) -> list[Item]:
+    path = item.files[-1].path
+    if item.part != layout.INDEXES or os.path.basename(path) != search_index.FILE_NAME:
+        return []
+    index = search_index.SymbolIndex(cache_dir)
+    with closing(index.database), suppress(sqlite3.Error):
+        holdings = index.holdings()
+        scale = item.size / (sum(each.size for each in holdings) or 1)
+        return [
+            item._replace(
+                files=(File(path, int(size * scale), used, True),), source=source, shelf=key
+            )
+            for key, source, used, size in holdings
+        ]
+    return []
+
+
+def _drop_shelves(cache_dir: str, items: list[Item], gone: list[Item], problems: list[str]) -> None:
+    keys = [item.shelf for item in gone if item.shelf]
+    index = search_index.SymbolIndex(cache_dir)
+    try:
+        if keys and len(keys) == sum(bool(item.shelf) for item in items):
+            index.database.delete()
+        elif keys:
+            index.drop(keys)
+    except sqlite3.Error as error:
+        problems.append(f"cannot shrink {index.database.path}: {error}")
+    finally:
+        index.database.close()
 
 
 def _worth(item: Item) -> tuple[float, int]:

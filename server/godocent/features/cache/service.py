@@ -22,7 +22,7 @@ class Upkeep:
     def cache(self) -> CacheReport:
         folder = self._settings.cache_dir
         hits, misses = self._loader.hit_counts()
-        items, kept_files = layout.survey(folder), pruning.KeptFiles(folder)
+        items, kept_files = pruning.survey(folder), pruning.KeptFiles(folder)
         sizes = {part: [i.size for i in items if i.part == part] for part in layout.PARTS}
         kept = (KeptSet(r.name, len(r.sources)) for r in kept_files.records.values() if r)
         return CacheReport(

@@ -15,7 +15,8 @@ from godocent.features.guides import postings
 from godocent.features.guides.files import path_slug
 from godocent.features.guides.page import IMAGE, LINK, Page, plain_text, read_page
 from godocent.features.guides.postings import Entry, Excerpt, Segment
-from godocent.features.guides.terms import TOKEN, Token, analyse, class_terms
+from godocent.features.guides.tailwind.classes import class_terms
+from godocent.features.guides.terms import TOKEN, Token, analyse
 
 URL = re.compile(r"https?://[^\s)>\"']+")
 CODE_NOISE = re.compile(r"```.*|~~~.*|<!-- \[!code .*|/[/*] \[!code .*|\[!code .*")

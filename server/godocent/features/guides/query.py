@@ -7,22 +7,14 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from godocent.base.english import FRAMING
 from godocent.base.errors import InvalidInput
-from godocent.features.guides.terms import TOKEN, Token, analyse, class_guesses, words_of
+from godocent.features.guides.tailwind.classes import class_guesses
+from godocent.features.guides.terms import TOKEN, Token, analyse
 
 MAX_QUERY_CHARS = 1000
 MAX_TOKENS = 40
 
-# Words that frame a question more often than they name its subject.
-FRAMING = frozenset(
-    words_of(
-        """about again all also always another any anything back both come each else even every
-        everything get give go has here in just keep know let like look lot make many more most much
-        need never no not off one only other out over own please possible put really same see
-        several some someone something still such take tell thing too try up use using very
-        want way while without"""
-    )
-)
 FRAMING_WEIGHT = 0.6
 PART_WEIGHT = 0.35
 FRAGMENT_WEIGHT = 0.5

@@ -19,6 +19,7 @@ from godocent.features.guides import postings
 from godocent.features.guides.catalog import Catalog, Listed
 from godocent.features.guides.postings import FIELDS, PAGE_SHIFT, POSITION_BITS, POSITION_MASK
 from godocent.features.guides.query import Query
+from godocent.features.guides.tailwind.classes import class_weight
 from godocent.features.guides.terms import words_of
 
 Occurrences = Mapping[str, Mapping[int, Sequence[int]]]  # By term, then by segment.
@@ -45,7 +46,6 @@ SATURATION = 2.0  # BM25's k1.
 RARITY_POWER = 0.8  # Below 1, since in a few hundred pages any everyday word can be rare.
 IDENTIFIER_LENGTH_PENALTY = 0.5  # Long reference pages are where identifiers are explained.
 BREVITY_POWER = 0.3  # Few words name a page; many describe what is in it.
-CLASS_WEIGHT, PLAIN_CLASS_WEIGHT = 3.0, 0.3  # "px-6" is a class; "flex" in a sentence may not be.
 
 CANDIDATES = 25
 PAIR_WEIGHT = 0.5
@@ -145,8 +145,7 @@ class Ranking:
     def _add_class(self, guesses: list[str]) -> None:
         if term := next((guess for guess in guesses if guess in self._found), None):
             pages = self._counts(term)[postings.CLASS]
-            sure = "-" in guesses[0] or len(self._query.classes) == 1
-            bonus = (CLASS_WEIGHT if sure else PLAIN_CLASS_WEIGHT) * self._rarity(len(pages))
+            bonus = class_weight(guesses, len(self._query.classes)) * self._rarity(len(pages))
             for page in pages:
                 self._scores[page] += bonus
 

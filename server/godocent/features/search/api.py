@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from math import log1p
+from typing import Protocol
 
+from godocent.base.budget import Budget
 from godocent.base.model.declarations import (
     FuncOf,
     InterfaceOf,
@@ -19,25 +21,40 @@ from godocent.base.model.declarations import (
 from godocent.base.model.origin import STD, PackageSource
 from godocent.features.docs.declarations import one_line
 from godocent.features.search.entries import Entry, PackageEntry
+from godocent.features.search.mentions import Remarks
 from godocent.features.search.usage import Usage
-from godocent.features.search.words import folded, name_terms, prose_terms, terms_of
+from godocent.features.search.words import folded, name_terms, prose_terms, terms_of, terms_of_run
 from godocent.golang.modules.paths import folder_in
 from godocent.golang.syntax.comments import deprecation, synopsis
+from godocent.golang.syntax.lexical import decode
 from godocent.golang.types.packages import Package, Symbol, likely_names
-from godocent.project.loader import Session, is_internal
+from godocent.project.loader import is_internal
 
 MAX_DOC_CHARS = 1500
 MAX_SHARED_DOC_CHARS = 300
 MAX_SHOWN_CHARS = 400
+MAX_BRIEF_CHARS = 140
 MAX_EMBEDDING = 4
 MAX_HEARD = 80
+MAX_NEARBY = 60
+MAX_CODE_LINES = 60
 BRIEF = 25  # Terms.
 FULLY_SHOWN = 30  # Mentions in examples and Markdown.
 
 _MAY_BE_PUBLIC = re.compile(r"\*| [^a-z_= ][^ .]*(?: |\.[^a-z_])")
 _UP_TO_PARAMETERS = re.compile(r"func (?:\([^()]*\) )?\w+(?:\[.*?\](?=\())?\(")
+_OPTIONS = re.compile(r"(?:Options?|Opts|Config|Params|Settings)$")
+_SETTER = re.compile(r"(?:With|Set|Get|Must)(?=[A-Z])")
+_REMARK = re.compile(r'// (.*)|"([^"\n]*)"|\.(\w+) [-+|]?= ')
 _CITED = re.compile(r"\b[A-Z]\w+")
 _HOST_OR_MAJOR = re.compile(r"^[^/]*\.[^/]*/(?:x/)?|[/.]v\d+(?=/|$)")
+
+
+class Packages(Protocol):
+    @property
+    def budget(self) -> Budget: ...
+
+    def load(self, source: PackageSource) -> Package: ...
 
 
 def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> PackageEntry:
@@ -59,22 +76,81 @@ def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> Pack
     )
 
 
-def entries(session: Session, package: Package, usage: Usage) -> list[Entry]:
+def entries(
+    session: Packages, package: Package, usage: Usage, skimmed: Collection[str] = ()
+) -> list[Entry]:
+    """`skimmed` names the generated files, whose symbols get a name and a few words only."""
     public = dict(_public(session, package))
-    callers = {name: usage.callers(package.path, name) for name in public}
-    made = {name: _made_type(symbol) for name, symbol in public.items()}
-    # Most code gets a value from a constructor, and never writes its type.
-    reach = Counter(callers)
-    for name, type_name in made.items():
-        reach[type_name] += callers[name]
-    gists = {name: prose_terms(synopsis(symbol.doc))[:30] for name, symbol in public.items()}
-    usage.remarks.read_prose(package.path, package.doc)
+    full = {name: symbol for name, symbol in public.items() if symbol.file.name not in skimmed}
+    describer = _Describer(package, full, usage)
     found = []
     for name, symbol in public.items():
         session.budget.check()
-        decl, doc = symbol.decl, symbol.doc
+        found.append(describer.entry(name) if name in full else _brief(name, symbol, usage))
+    return found
+
+
+def _brief(name: str, symbol: Symbol, usage: Usage) -> Entry:
+    decl, doc, path = symbol.decl, symbol.doc, symbol.package.path
+    owner, first = name.rpartition(".")[0], synopsis(doc)
+    words = tuple(name_terms(decl.name))
+    is_call = decl.kind in ("func", "method")
+    callers = usage.callers(path, name) if is_call or not owner else 0
+    return Entry(
+        name=name,
+        kind=decl.kind,
+        signature=_cut(one_line(symbol).partition(" `")[0]),
+        synopsis=first if len(first) <= MAX_BRIEF_CHARS else f"{first[:MAX_BRIEF_CHARS]}…",
+        deprecated="Deprecated:" in doc and bool(deprecation(doc)),
+        promoted=False,
+        words=words,
+        owner=" ".join(terms_of_run(owner)),
+        summary=" ".join(prose_terms(first[:MAX_BRIEF_CHARS].removeprefix(decl.name))),
+        body=" ".join(prose_terms(doc[len(first) : MAX_SHARED_DOC_CHARS])) if is_call else "",
+        context="",
+        heard="",
+        takes="",
+        gives="",
+        used=_share(callers, usage.files) if callers else 0,
+        shown=0,
+        owner_used=0,
+        generated=True,
+    )
+
+
+class _Describer:
+    """Gives each symbol the words of its docs, and those that others use for it."""
+
+    def __init__(self, package: Package, public: dict[str, Symbol], usage: Usage) -> None:
+        self._package = package
+        self._public = public
+        self._usage = usage
+        self._callers = {name: usage.callers(package.path, name) for name in public}
+        self._made = {name: _made_type(symbol) for name, symbol in public.items()}
+        # Most code gets a value from a constructor, and never writes its type.
+        self._reach = Counter(self._callers)
+        for name, type_name in self._made.items():
+            self._reach[type_name] += self._callers[name]
+        self._firsts = {name: synopsis(symbol.doc) for name, symbol in public.items()}
+        self._gists = {name: prose_terms(first)[:30] for name, first in self._firsts.items()}
+        self._members: dict[str, list[str]] = {}
+        self._namesakes: dict[str, list[str]] = {}  # A field, and the calls that set or get it.
+        self._docs = Remarks()
+        self._docs.read_prose("", package.doc, [package.name])
+        for name, symbol in public.items():
+            owner, _, last = name.rpartition(".")
+            self._members.setdefault(owner, []).append(last)
+            self._namesakes.setdefault(_subject(last), []).append(name)
+            if len(rest := symbol.decl.doc[len(self._firsts[name]) : MAX_DOC_CHARS]) > 20:
+                self._docs.read_prose("", rest, [package.name])
+        self._docs.settle()
+        self._lines: dict[str, list[bytes]] = {}
+
+    def entry(self, name: str) -> Entry:
+        symbol, usage, path = self._public[name], self._usage, self._package.path
+        decl, doc, reach = symbol.decl, symbol.doc, self._reach
         owner = name.rpartition(".")[0]
-        first, signature = synopsis(doc), one_line(symbol)
+        first, signature = self._firsts[name], one_line(symbol)
         is_own = decl.doc or decl.comment or decl.kind == "type"
         terms = prose_terms(doc[: MAX_DOC_CHARS if is_own else MAX_SHARED_DOC_CHARS])
         summary = prose_terms(first[:MAX_SHOWN_CHARS])
@@ -83,42 +159,86 @@ def entries(session: Session, package: Package, usage: Usage) -> list[Entry]:
             summary, body = [], terms
         elif summary[: len(named := prose_terms(decl.name))] == named:
             summary = summary[len(named) :]
-        # Many a doc says little more than "is like Other".
-        cited = dict.fromkeys(
-            _CITED.findall(doc[:MAX_SHARED_DOC_CHARS])[1:] if len(terms) < BRIEF else ()
-        )
-        borrowed = [
-            t for each in cited for t in gists.get(f"{owner}.{each}") or gists.get(each, [])
-        ]
-        said = usage.remarks.terms(package.path, decl.name)[:MAX_HEARD]
+        borrowed = self._borrowed(name) if len(terms) < BRIEF else []
         takes, gives = _signature_terms(symbol, signature)
-        found.append(
-            Entry(
-                name=name,
-                kind=decl.kind,
-                signature=_cut(signature),
-                synopsis=_cut(first),
-                deprecated=bool(deprecation(doc)),
-                promoted=symbol.name != name,
-                words=tuple(name_terms(decl.name)),
-                owner=" ".join(dict.fromkeys([*terms_of(owner), folded(owner)])),
-                summary=" ".join(summary),
-                body=" ".join(body),
-                context=" ".join(gists.get(owner or made[name], ())),
-                heard=" ".join(dict.fromkeys([*borrowed, *said])),
-                takes=takes,
-                gives=gives,
-                used=_share(
-                    min(callers[name], reach[owner]) if owner else reach[name], usage.files
-                ),
-                shown=_share(usage.mentions(package.path, name), FULLY_SHOWN),
-                owner_used=_share(reach[owner], usage.files) if owner else 0,
-            )
+        used = min(self._callers[name], reach[owner.partition(".")[0]]) if owner else reach[name]
+        heard = [*self._said(usage.remarks, name), *self._said(self._docs, name)]
+        return Entry(
+            name=name,
+            kind=decl.kind,
+            signature=_cut(signature),
+            synopsis=_cut(first),
+            deprecated=bool(deprecation(doc)),
+            promoted=name != symbol.name and name.count(".") == 1,
+            words=tuple(name_terms(decl.name)),
+            owner=_joined([*terms_of(owner), folded(owner)]),
+            summary=" ".join(summary),
+            body=" ".join([*body, *borrowed]),
+            context=" ".join(self._gists.get(owner or self._made[name], ())),
+            heard=_joined(heard, MAX_HEARD),
+            takes=takes,
+            gives=gives,
+            used=_share(used, usage.files),
+            shown=_share(usage.mentions(path, name), FULLY_SHOWN),
+            owner_used=_share(reach[owner.partition(".")[0]], usage.files) if owner else 0,
+            nearby=_joined([*self._options(symbol), *self._said(usage.asides, name)], MAX_NEARBY),
+            code=_joined(self._code(symbol), MAX_NEARBY),
         )
-    return found
+
+    def _said(self, remarks: Remarks, name: str) -> list[str]:
+        _, dot, last = name.rpartition(".")
+        spellings = [f".{last}"] if dot else [f"{self._package.name}.{last}", last]
+        return [term for each in spellings for term in remarks.terms(self._package.path, each)]
+
+    def _borrowed(self, name: str) -> list[str]:
+        """Many a doc says little more than "is like Other", or "sets the field"."""
+        owner, _, last = name.rpartition(".")
+        cited = _CITED.findall(self._public[name].doc[:MAX_SHARED_DOC_CHARS])
+        others = [f"{owner}.{each}" if f"{owner}.{each}" in self._gists else each for each in cited]
+        namesakes = self._namesakes[_subject(last)][:BRIEF]
+        others += (
+            each
+            for each in namesakes
+            if not each.endswith(f".{last}") and (not owner or each.startswith(f"{owner}."))
+        )
+        lenders = [each for each in dict.fromkeys(others) if each != name][:3]
+        return [term for each in lenders for term in self._gists.get(each, ())]
+
+    def _options(self, symbol: Symbol) -> list[str]:
+        """Return the terms of an interface's methods, or of the fields of a call's options."""
+        shape = symbol.decl.type
+        types = [symbol.name] if isinstance(shape, InterfaceOf) else []
+        if isinstance(shape, FuncOf):
+            types = [n for each in shape.params if _OPTIONS.search(n := _local_name(each.type))]
+        members = [member for each in types for member in self._members.get(each, ())]
+        return prose_terms(" ".join(members[:BRIEF]))
+
+    def _code(self, symbol: Symbol) -> list[str]:
+        """Return the terms of the comments and messages in a function, and of what it sets."""
+        decl, file = symbol.decl, symbol.file
+        if decl.kind not in ("func", "method", "var") or symbol.owner:
+            return []
+        if file.tree_name not in self._lines:
+            self._lines = {file.tree_name: file.source.split(b"\n")}
+        lines = self._lines[file.tree_name][
+            decl.position.line : decl.position.line + MAX_CODE_LINES
+        ]
+        if not lines or decl.kind == "var" or lines[0].rstrip().endswith(b"}"):
+            del lines[1:]
+        text = decode(b"\n".join(lines)).partition("\n}")[0]
+        return prose_terms(" . ".join(map("".join, _REMARK.findall(text))))
 
 
-def _public(session: Session, package: Package) -> Iterator[tuple[str, Symbol]]:
+def _subject(name: str) -> str:
+    return name[found.end() :] if (found := _SETTER.match(name)) else name
+
+
+def _joined(terms: Iterable[str], most: int | None = None) -> str:
+    """Join different terms; of too many, the most frequent."""
+    return " ".join(term for term, _ in Counter(terms).most_common(most))
+
+
+def _public(session: Packages, package: Package) -> Iterator[tuple[str, Symbol]]:
     is_builtin = package.path == "builtin"
     symbols = [
         symbol
@@ -136,10 +256,21 @@ def _public(session: Session, package: Package) -> Iterator[tuple[str, Symbol]]:
             yield symbol.name, symbol
             if symbol.decl.kind == "type":
                 for member in _members(session, symbol, methods.get(symbol.name, [])):
-                    yield f"{symbol.name}.{member.decl.name}", member
+                    yield from _nested(f"{symbol.name}.{member.decl.name}", member)
 
 
-def _members(session: Session, owner: Symbol, methods: list[Symbol]) -> Iterator[Symbol]:
+def _nested(name: str, member: Symbol) -> Iterator[tuple[str, Symbol]]:
+    """Yield a member and, if it is a struct that is written in place, the fields in that."""
+    yield name, member
+    shape = member.decl.type
+    shape = shape.elem if isinstance(shape, PointerTo) else shape
+    for field in shape.fields if isinstance(shape, StructOf) else ():
+        if is_exported(field.name) and not field.embedded:
+            inner = Symbol(field, member.scope, owner=member.owner)
+            yield from _nested(f"{name}.{field.name}", inner)
+
+
+def _members(session: Packages, owner: Symbol, methods: list[Symbol]) -> Iterator[Symbol]:
     """Yield a type's own members, and those it gets from types that have no entry themselves."""
     level, taken = [owner], set[str]()
     for _ in range(MAX_EMBEDDING):
@@ -168,7 +299,7 @@ def _members(session: Session, owner: Symbol, methods: list[Symbol]) -> Iterator
         level = [each for each in inner if each and each.decl.kind == "type"]
 
 
-def _hidden(session: Session, user: Symbol, written: TypeExpr | None) -> Symbol | None:
+def _hidden(session: Packages, user: Symbol, written: TypeExpr | None) -> Symbol | None:
     """Find a type that callers cannot name: an unexported one, or one of an internal package."""
     base = written.elem if isinstance(written, PointerTo) else written
     if not isinstance(base, TypeName):

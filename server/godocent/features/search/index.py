@@ -1,54 +1,84 @@
-"""The symbol index: for each module version a shelf of packages, under one FTS5 table.
+"""The symbol index: packages by their content, and for each module version a shelf that lists them.
 
-A package is written whole or not at all, so an interrupted shelf is taken up where it stopped, and
-processes that race share the work. FTS5 only finds rows. Its own ranking would count the words of
-every module in the cache, so that one project's results would depend on the others.
+FTS5 finds the packages that have a term, and each package's own postings find its symbols. A
+package is written whole or not at all, so an interrupted shelf is taken up where it stopped.
+Nothing is counted across the file, so one project's results never depend on another's modules.
 """
 
 from __future__ import annotations
 
 import sqlite3
+import time
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import msgspec
 
 from godocent.base.database import Damaged, Lost, Store, as_json
+from godocent.base.stamps import code_stamp
 from godocent.features.search.entries import Entry, PackageEntry
+from godocent.features.search.packing import (
+    BLOCK_SHIFT,
+    PACKAGE_SHIFT,
+    Indexed,
+    Packed,
+    entries_in,
+    pack,
+    unpacked,
+)
 
-FILE_NAME = "symbols-2.sqlite"  # Raise the number when entries or their terms change.
+FILE_NAME = "symbols-3.sqlite"  # Raise the number when the tables change.
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS shelf (key TEXT PRIMARY KEY, edition INTEGER, complete INTEGER);
+CREATE TABLE IF NOT EXISTS shelf (
+    key TEXT PRIMARY KEY, edition INTEGER, complete INTEGER, source TEXT, used INTEGER);
+CREATE TABLE IF NOT EXISTS listed (
+    shelf TEXT, path TEXT, package INTEGER, PRIMARY KEY (shelf, path)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS listed_package ON listed (package);
 CREATE TABLE IF NOT EXISTS package (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT, path TEXT, stamp TEXT, crc INTEGER, data BLOB,
-    UNIQUE (shelf, path));
-CREATE TABLE IF NOT EXISTS symbol (id INTEGER PRIMARY KEY, crc INTEGER, data BLOB);
+    id INTEGER PRIMARY KEY AUTOINCREMENT, stamp TEXT, needs BLOB, bytes INTEGER, crc INTEGER,
+    data BLOB, UNIQUE (stamp, needs));
+CREATE TABLE IF NOT EXISTS block (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS posting (
+    package INTEGER, term TEXT, data BLOB, PRIMARY KEY (package, term)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS vector (
+    package INTEGER, model TEXT, data BLOB, UNIQUE (package, model));
 CREATE TABLE IF NOT EXISTS word (term TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS token (package INTEGER PRIMARY KEY, data BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS found USING fts5 (
     tokens, content = '', detail = none, columnsize = 0, tokenize = ascii);
 """
+_READERS = "api entries generated mentions packing reading thesaurus usage words"
+# What the content of an entry depends on. It ends each shelf's key.
+CODE = code_stamp(
+    "golang/syntax",
+    "base/english.py",
+    "features/docs/declarations.py",
+    *(f"features/search/{name}.py" for name in _READERS.split()),
+)
+USE_SECONDS = 3600  # How exactly the time of a shelf's last use is kept.
 
-# A symbol's number holds its package, its place in that, and its standing, so that the first
-# round of ranking reads no row.
-STANDING_BITS = 4
-PACKAGE_SHIFT = STANDING_BITS + 18
-MAX_SYMBOLS = 1 << (PACKAGE_SHIFT - STANDING_BITS)
-
-_ENTRY = msgspec.msgpack.Decoder(Entry)
+_EACH = "(SELECT value FROM json_each(?))"
 _PACKAGE = msgspec.msgpack.Decoder(PackageEntry)
 _NUMBERS = msgspec.json.Decoder(list[int])
+_NEEDS = msgspec.json.Decoder(dict[str, str])
 
 
 class Shelf(NamedTuple):
     edition: int  # A random number that changes with every write.
     complete: bool
+    used: int = 0
 
 
-class Indexed(NamedTuple):
-    package: PackageEntry
-    symbols: Sequence[tuple[int, Entry]]  # Each with its standing.
+class Holding(NamedTuple):
+    """A shelf, as the cache's pruning sees it."""
+
+    key: str
+    source: str  # "module@version" or "std"; empty for a folder, and if other code wrote it.
+    used: float
+    size: int  # Its share of the file's bytes.
 
 
 class SymbolIndex(Store):
@@ -57,35 +87,80 @@ class SymbolIndex(Store):
 
     @contextmanager
     def reading(self) -> Iterator[Snapshot]:
-        with self.database.reading() as connection:
-            connection.execute("BEGIN")
-            try:
-                yield Snapshot(connection)
-            finally:
-                connection.rollback()
+        with self.database.snapshot() as connection:
+            yield Snapshot(connection)
 
-    def store(self, key: str, packages: Sequence[Indexed]) -> None:
-        """Add packages to a shelf, in place of those with the same path and another stamp."""
+    def store(self, key: str, packages: Sequence[Indexed | Packed]) -> None:
+        """Add packages to a shelf, in place of those with the same path."""
+        rows = [each if isinstance(each, Packed) else pack(each, {}) for each in packages]
         with self.database.writing() as db:
-            for package, symbols in packages:
-                query = "SELECT id, stamp FROM package WHERE shelf = ? AND path = ?"
-                old = db.execute(query, (key, package.path)).fetchone()
-                if old and old[1] == package.stamp:
-                    continue  # Another process was quicker.
-                if old:
-                    _remove(db, old[0])
-                _insert(db, key, package, symbols)
-            _touch(db, key, complete=False)
+            _list(db, key, {each.package.path: _insert(db, each) for each in rows})
 
-    def finish(self, key: str, paths: Collection[str]) -> None:
+    def share(self, key: str, stamps: Mapping[str, str], paths: Iterable[str]) -> list[str]:
+        """List on a shelf the packages that any other has with the same files; return the rest."""
+        known = {}
+        with self.database.writing() as db:
+            for path in (paths := list(paths)):
+                query = "SELECT id, needs FROM package WHERE stamp = ?"
+                for number, needs in db.execute(query, (stamps[path],)).fetchall():
+                    if _NEEDS.decode(needs).items() <= stamps.items():
+                        known[path] = number
+            _list(db, key, known)
+        return [path for path in paths if path not in known]
+
+    def finish(self, key: str, paths: Collection[str], source: str = "") -> None:
         """Mark a shelf as complete with just these packages."""
         with self.database.writing() as db:
-            stored = dict(db.execute("SELECT path, id FROM package WHERE shelf = ?", (key,)))
+            stored = dict(db.execute("SELECT path, package FROM listed WHERE shelf = ?", (key,)))
             if not stored.keys() >= set(paths):
                 raise Lost("packages went missing while it was written")
-            for path in stored.keys() - set(paths):
-                _remove(db, stored[path])
-            _touch(db, key, complete=True)
+            gone = stored.keys() - set(paths)
+            db.execute(
+                f"DELETE FROM listed WHERE shelf = ? AND path IN {_EACH}", (key, as_json(gone))
+            )
+            _release(db, map(stored.__getitem__, gone))
+            _touch(db, key, complete=True, source=source)
+
+    def note_use(self, shelves: Mapping[str, Shelf]) -> None:
+        now = int(time.time())
+        if keys := [key for key, shelf in shelves.items() if shelf.used < now - USE_SECONDS]:
+            with self.database.writing() as db:
+                db.execute(f"UPDATE shelf SET used = ? WHERE key IN {_EACH}", (now, as_json(keys)))
+
+    def store_vectors(self, package: int, model: str, data: bytes) -> None:
+        with self.database.writing() as db:
+            insert = "INSERT OR IGNORE INTO vector SELECT id, ?, ? FROM package WHERE id = ?"
+            if db.execute(insert, (model, data, package)).rowcount:
+                db.execute(
+                    "UPDATE package SET bytes = bytes + ? WHERE id = ?", (len(data), package)
+                )
+
+    def holdings(self) -> list[Holding]:
+        with self.database.reading() as db:
+            rows = db.execute(
+                "SELECT key, source, used, (SELECT total("
+                "  bytes / (SELECT count(*) FROM listed AS other WHERE other.package = package.id))"
+                " FROM listed JOIN package ON package.id = listed.package WHERE shelf = key)"
+                " FROM shelf"
+            ).fetchall()
+            (pages,), (size,) = (*db.execute("PRAGMA page_count"), *db.execute("PRAGMA page_size"))
+        scale = pages * size / (sum(row[3] for row in rows) or 1)
+        return [
+            Holding(key, source if key.endswith(CODE) else "", used, int(share * scale))
+            for key, source, used, share in rows
+        ]
+
+    def drop(self, keys: Iterable[str]) -> None:
+        """Remove shelves, and give their room back to the disk."""
+        for key in keys:
+            with self.database.writing() as db:
+                db.execute("DELETE FROM shelf WHERE key = ?", (key,))
+                rows = db.execute("SELECT package FROM listed WHERE shelf = ?", (key,)).fetchall()
+                db.execute("DELETE FROM listed WHERE shelf = ?", (key,))
+                _release(db, (number for (number,) in rows))
+        with self.database.reading() as db:
+            db.execute("INSERT INTO found (found) VALUES ('optimize')")
+            db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
 
 class Snapshot:
@@ -95,41 +170,71 @@ class Snapshot:
         self._db = connection
 
     def shelves(self, keys: Iterable[str]) -> dict[str, Shelf]:
-        query = "SELECT * FROM shelf WHERE key IN (SELECT value FROM json_each(?))"
+        query = f"SELECT key, edition, complete, used FROM shelf WHERE key IN {_EACH}"
         rows = self._db.execute(query, (as_json(keys),))
-        return {key: Shelf(edition, bool(complete)) for key, edition, complete in rows}
+        return {key: Shelf(edition, bool(done), used) for key, edition, done, used in rows}
 
     def stamps(self, key: str) -> dict[str, str]:
-        return dict(self._db.execute("SELECT path, stamp FROM package WHERE shelf = ?", (key,)))
+        query = "SELECT path, stamp FROM listed JOIN package ON id = package WHERE shelf = ?"
+        return dict(self._db.execute(query, (key,)))
 
     def packages(self, key: str) -> dict[int, PackageEntry]:
-        rows = self._db.execute("SELECT id, crc, data FROM package WHERE shelf = ?", (key,))
-        return {row[0]: _PACKAGE.decode(_checked(*row)) for row in rows}
+        query = "SELECT id, crc, data FROM listed JOIN package ON id = package WHERE shelf = ?"
+        return {
+            row[0]: _PACKAGE.decode(_checked(*row[1:])) for row in self._db.execute(query, (key,))
+        }
 
     def every_package(self) -> Iterator[tuple[str, PackageEntry]]:
-        """Yield the packages of all shelves, the newest first, each with its shelf's key."""
-        for key, *row in self._db.execute("SELECT shelf, id, crc, data FROM package ORDER BY -id"):
-            yield key, _PACKAGE.decode(_checked(*row))
+        """Yield the packages of all shelves, the last used first, each with its shelf's key."""
+        for key, crc, data in self._db.execute(
+            "SELECT key, crc, data FROM shelf JOIN listed ON shelf = key"
+            " JOIN package ON id = package ORDER BY -used, -id"
+        ):
+            yield key, _PACKAGE.decode(_checked(crc, data))
 
     def holders(self, tokens: Iterable[str], packages: str) -> dict[str, list[int]]:
-        """Return the symbols that have each token, within a JSON list of packages."""
+        """Return the packages that have each token, within a JSON list of them."""
         rows = self._db.execute(
             "SELECT token.value, ("
             "  SELECT json_group_array(rowid) FROM found"
-            "  WHERE found MATCH '\"' || token.value || '\"'"
-            f"  AND rowid >> {PACKAGE_SHIFT} IN (SELECT value FROM json_each(?))"
+            f"  WHERE found MATCH '\"' || token.value || '\"' AND +rowid IN {_EACH}"
             ") FROM json_each(?) AS token",
             (packages, as_json(tokens)),
         )
         return {token: _NUMBERS.decode(numbers) for token, numbers in rows}
 
+    def postings(
+        self, packages: Iterable[int], terms: Iterable[str]
+    ) -> dict[int, dict[str, bytes]]:
+        query = f"SELECT * FROM posting WHERE package IN {_EACH} AND term IN {_EACH}"
+        found: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
+        for package, term, data in self._db.execute(query, (as_json(packages), as_json(terms))):
+            found[package][term] = data
+        return found
+
     def entries(self, numbers: Collection[int]) -> dict[int, Entry]:
-        query = "SELECT * FROM symbol WHERE id IN (SELECT value FROM json_each(?))"
-        rows = self._db.execute(query, (as_json(numbers),))
-        found = {row[0]: _ENTRY.decode(_checked(*row)) for row in rows}
+        blocks = defaultdict(list)
+        for number in numbers:
+            blocks[number >> BLOCK_SHIFT].append(number)
+        found: dict[int, Entry] = {}
+        query = f"SELECT * FROM block WHERE id IN {_EACH}"
+        for block, data in self._db.execute(query, (as_json(blocks),)):
+            found.update(entries_in(data, blocks[block]))
         if len(found) < len(numbers):
             raise Damaged("a symbol is missing")
         return found
+
+    def present(self, packages: Iterable[int]) -> set[int]:
+        query = f"SELECT id FROM package WHERE id IN {_EACH}"
+        return {package for (package,) in self._db.execute(query, (as_json(packages),))}
+
+    def embedded(self, packages: Iterable[int], model: str) -> set[int]:
+        query = f"SELECT package FROM vector WHERE package IN {_EACH} AND model = ?"
+        return {package for (package,) in self._db.execute(query, (as_json(packages), model))}
+
+    def vectors(self, packages: Iterable[int], model: str) -> dict[int, bytes]:
+        query = f"SELECT package, data FROM vector WHERE package IN {_EACH} AND model = ?"
+        return dict(self._db.execute(query, (as_json(packages), model)))
 
     def words(self, start: str) -> list[str]:
         """Return the terms of names and first sentences that start so, in any module."""
@@ -138,51 +243,65 @@ class Snapshot:
         return str(joined or "").split()
 
 
-def _insert(
-    db: sqlite3.Connection, key: str, package: PackageEntry, symbols: Sequence[tuple[int, Entry]]
-) -> None:
-    insert = "INSERT INTO package (shelf, path, stamp) VALUES (?, ?, ?)"
-    number = db.execute(insert, (key, package.path, package.stamp)).lastrowid or 0
-    db.execute("UPDATE package SET crc = ?2, data = ?3 WHERE id = ?1", _row(number, package))
-    numbered = [
-        (number << PACKAGE_SHIFT | place << STANDING_BITS | standing, entry)
-        for place, (standing, entry) in enumerate(symbols[:MAX_SYMBOLS])
-    ]
-    db.executemany("INSERT INTO symbol VALUES (?, ?, ?)", (_row(*each) for each in numbered))
-    db.executemany(
-        "INSERT INTO found (rowid, tokens) VALUES (?, ?)",
-        ((row, entry.tokens(package.place)) for row, entry in numbered),
+def _insert(db: sqlite3.Connection, packed: Packed) -> int:
+    identity = packed.package.stamp, msgspec.json.encode(packed.needs, order="sorted")
+    if row := db.execute(
+        "SELECT id FROM package WHERE (stamp, needs) = (?, ?)", identity
+    ).fetchone():
+        return int(row[0])  # Another process was quicker.
+    data = msgspec.msgpack.encode(packed.package)
+    size = len(data) + sum(map(len, packed.blocks)) + 4 * len(packed.tokens)
+    insert = "INSERT INTO package VALUES (NULL, ?, ?, ?, ?, ?)"
+    number = db.execute(insert, (*identity, size, zlib.crc32(data), data)).lastrowid or 0
+    first = number << PACKAGE_SHIFT - BLOCK_SHIFT
+    db.executemany("INSERT INTO block VALUES (?, ?)", enumerate(packed.blocks, first))
+    db.executemany(f"INSERT INTO posting VALUES ({number}, ?, ?)", packed.postings)
+    db.execute("INSERT INTO found (rowid, tokens) VALUES (?, ?)", (number, packed.tokens))
+    db.execute(
+        "INSERT INTO token VALUES (?, ?)", (number, zlib.compress(packed.tokens.encode(), 1))
     )
-    words = set(package.place.split())
-    for _, entry in symbols:
-        words.update(entry.summary.split(), *entry.words)
-    insert = "INSERT OR IGNORE INTO word SELECT value FROM json_each(?)"
-    db.execute(insert, (as_json(word for word in words if word.isalpha()),))
-
-
-def _remove(db: sqlite3.Connection, number: int) -> None:
-    row = db.execute("SELECT id, crc, data FROM package WHERE id = ?", (number,)).fetchone()
-    place = _PACKAGE.decode(_checked(*row)).place
-    span = number << PACKAGE_SHIFT, (number + 1 << PACKAGE_SHIFT) - 1
-    rows = db.execute("SELECT * FROM symbol WHERE id BETWEEN ? AND ?", span).fetchall()
-    db.executemany(
-        "INSERT INTO found (found, rowid, tokens) VALUES ('delete', ?, ?)",
-        ((row[0], _ENTRY.decode(_checked(*row)).tokens(place)) for row in rows),
+    db.execute(
+        "INSERT OR IGNORE INTO word SELECT value FROM json_each(?)", (as_json(packed.words),)
     )
-    db.execute("DELETE FROM symbol WHERE id BETWEEN ? AND ?", span)
-    db.execute("DELETE FROM package WHERE id = ?", (number,))
+    return number
 
 
-def _touch(db: sqlite3.Connection, key: str, *, complete: bool) -> None:
-    db.execute("INSERT OR REPLACE INTO shelf VALUES (?, random(), ?)", (key, complete))
+def _list(db: sqlite3.Connection, key: str, packages: dict[str, int]) -> None:
+    query = f"SELECT package FROM listed WHERE shelf = ? AND path IN {_EACH}"
+    before = db.execute(query, (key, as_json(packages))).fetchall()
+    rows = ((key, *each) for each in packages.items())
+    db.executemany("INSERT OR REPLACE INTO listed VALUES (?, ?, ?)", rows)
+    _release(db, (number for (number,) in before))
+    # Another process may have finished the shelf meanwhile.
+    if {number for (number,) in before} != set(packages.values()):
+        _touch(db, key, complete=False)
 
 
-def _row(number: int, value: object) -> tuple[int, int, bytes]:
-    data = msgspec.msgpack.encode(value)
-    return number, zlib.crc32(data, number), data
+def _release(db: sqlite3.Connection, numbers: Iterable[int]) -> None:
+    """Remove those packages that no shelf lists."""
+    for number in numbers:
+        if db.execute("SELECT 1 FROM listed WHERE package = ?", (number,)).fetchone():
+            continue
+        for (tokens,) in db.execute(
+            "SELECT data FROM token WHERE package = ?", (number,)
+        ).fetchall():
+            forget = "INSERT INTO found (found, rowid, tokens) VALUES ('delete', ?, ?)"
+            db.execute(forget, (number, unpacked(tokens).decode()))
+        shift = PACKAGE_SHIFT - BLOCK_SHIFT
+        db.execute(
+            "DELETE FROM block WHERE id >= ? AND id < ?", (number << shift, number + 1 << shift)
+        )
+        for table in ("posting", "token", "vector"):
+            db.execute(f"DELETE FROM {table} WHERE package = ?", (number,))
+        db.execute("DELETE FROM package WHERE id = ?", (number,))
 
 
-def _checked(number: int, crc: int, data: object) -> bytes:
-    if not isinstance(data, bytes) or zlib.crc32(data, number) != crc:
+def _touch(db: sqlite3.Connection, key: str, *, complete: bool, source: str = "") -> None:
+    row = key, complete, source, int(time.time())
+    db.execute("INSERT OR REPLACE INTO shelf VALUES (?, random(), ?, ?, ?)", row)
+
+
+def _checked(crc: int, data: object) -> bytes:
+    if not isinstance(data, bytes) or zlib.crc32(data) != crc:
         raise Damaged("a row has changed")
     return data

@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
-import os
-from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple
-from zlib import crc32
-
-from msgspec.structs import replace
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from godocent.base.budget import Budget, Progress
 from godocent.base.errors import Unavailable
-from godocent.base.model.origin import ModuleSource, PackageSource
-from godocent.features.search.entries import PackageEntry
-from godocent.features.search.index import Indexed, Snapshot, SymbolIndex
-from godocent.features.search.ranking import standing
-from godocent.project.loader import Loader, Session, is_internal
+from godocent.base.model.origin import STD, ModuleSource, PackageSource
+from godocent.base.pool import Pool, Run, run_here
+from godocent.features.search.index import CODE, Snapshot, SymbolIndex
+from godocent.project.indexing import can_change, digest, module_key, package_stamps
+from godocent.project.loader import Loader, is_internal
 from godocent.project.scan import packages_in
 from godocent.project.workspace import Project
-from godocent.sources.trees import file_stamp
 
 if TYPE_CHECKING:
-    from godocent.features.search.usage import Usage
+    from godocent.features.search.reading import Folder, Order
 
-SYMBOLS_PER_WRITE = 1500
+T = TypeVar("T")
+
+JOB_BYTES = 400_000
+FEW_FILES = 16  # Reading these takes less than starting a process.
+GIANT_BYTES = 30_000_000
+CHECK_SECONDS = 0.2
+# The order of work.
+IMPORTED, DIRECT, INDIRECT, GIANT = range(4)
+
+_reading_here = threading.Lock()  # One at a time: more would add memory and no speed.
 
 
 class IndexPlan(NamedTuple):
@@ -32,68 +39,135 @@ class IndexPlan(NamedTuple):
     module: ModuleSource
     key: str
     stamps: dict[str, str] | None  # By import path, for a module that can change.
+    pool: Pool | None = None  # Without one, all is read in this process.
+    imported: Collection[str] = ()  # The packages to read first.
 
     def is_met(self, snapshot: Snapshot, complete: bool) -> bool:
         return complete and (self.stamps is None or self.stamps == snapshot.stamps(self.key))
 
 
 def wanted_of(loader: Loader, project: Project, module: ModuleSource) -> IndexPlan:
-    origin, tree, context = module.origin, module.tree, project.context
-    content, stamps = tree.key, None
-    if origin.source == "vendor" and origin.version:
-        # `go mod vendor` always writes this file, and checking every other one would be slow.
-        content = tree.path("") + file_stamp(os.path.join(project.vendor_folder, "modules.txt"))
-    elif content is None:
-        session = loader.session(project, Budget())
-        stamps = {each.import_path: _stamp(session, each) for each in _searched(module)}
-    build = context.goos, context.goarch, context.cgo, sorted(context.tags), context.go_minor
-    identity = _digest(content or tree.path(""), origin.main, build)
-    is_public = not (origin.private or origin.replacement)
-    # Package search shows the first two words.
-    version = origin.version if is_public and origin.version else ""
-    return IndexPlan(module, f"{origin.module} {version} {identity}", stamps)
+    key, stamps = module_key(project, module) + CODE, None
+    if can_change(module):
+        found = package_stamps(loader.session(project, Budget()), _searched(module))
+        stamps = {path: digest(key, path, stamp) for path, stamp in found.items()}
+    return IndexPlan(module, key, stamps)
 
 
 def shelve(
     index: SymbolIndex, loader: Loader, project: Project, wanted: IndexPlan, budget: Budget
 ) -> None:
-    from godocent.features.search.usage import Usage
-
-    module, key = wanted.module, wanted.key
     with index.reading() as snapshot:
-        shelf = snapshot.shelves([key]).get(key)
+        shelf = snapshot.shelves([wanted.key]).get(wanted.key)
         if shelf and wanted.is_met(snapshot, shelf.complete):
             return
-    stamps = wanted.stamps
-    sources = [each for each in _searched(module) if stamps is None or each.import_path in stamps]
-    title = f"Indexing {module.origin.module}"
-    usage, batch = Usage(), list[Indexed]()
-    try:
-        budget.report(Progress(title, 0, len(sources), "packages"))
-        if stamps is None and sources:
-            usage.scan(module, budget)
-        stored = None
-        for done, source in enumerate(sources, 1):
-            if stored is None:
-                with index.reading() as snapshot:
-                    stored = snapshot.stamps(key)
-            stamp = stamps[source.import_path] if stamps else ""
-            if stored.get(source.import_path) != stamp:
-                batch.append(
-                    _read(loader.session(project, budget, bulk=True), source, stamp, usage)
-                )
-                budget.report(Progress(title, done, len(sources), "packages"))
-            if batch and (
-                done == len(sources) or sum(len(b.symbols) for b in batch) >= SYMBOLS_PER_WRITE
-            ):
-                budget.check()
-                index.store(key, batch)
-                batch, stored = [], None
+    _Shelving(index, loader, project, wanted, budget).run()
+
+
+class _Shelving:
+    def __init__(
+        self, index: SymbolIndex, loader: Loader, project: Project, plan: IndexPlan, budget: Budget
+    ) -> None:
+        self._index = index
+        self._plan = plan
+        self._budget = budget
+        self._session = loader.session(project, budget)
+        self._sources = _searched(plan.module)
+        origin = plan.module.origin
+        required = project.requirements.get(origin.module)
+        self._tier = INDIRECT if required and not required.direct else DIRECT
+        self._progress = Progress(f"Indexing {origin.module}", 0, len(self._sources), "packages")
+
+    def run(self) -> None:
+        from godocent.features.search import reading
+
+        module, key, stamps = self._plan[:3]
+        origin, context = module.origin, self._session.context
+        build = context.goos, context.goarch, context.cgo, sorted(context.tags), context.go_minor
+        # A vendored package has the same files, but not the tests and guides that tell of it.
+        identity = digest(CODE, build, origin.module, origin.main, origin.source == "vendor")
+        paths = [
+            each.import_path
+            for each in self._sources
+            if stamps is None or each.import_path in stamps
+        ]
+        pool = self._pool_for(paths)
+        first = min(map(self._tier_of, paths), default=self._tier)
+        if stamps is None:
+            folders = self._ask(pool, first, reading.folders_of, module, identity)
+        else:
+            places = {each.import_path: each.folder for each in self._sources}
+            folders = [
+                reading.Folder(path, places[path], stamps[path], JOB_BYTES // 8) for path in paths
+            ]
+        missing = set(self._index.share(key, {each.path: each.stamp for each in folders}, paths))
+        if sum(each.size for each in folders) > GIANT_BYTES and origin.module != STD:
+            self._tier = GIANT
+        if missing:
+            usage = b"" if stamps else self._ask(pool, first, reading.usage_of, module)
+            unsaved = self._session.unsaved() if stamps else ()
+            buffers = {path: self._session.buffer(path) for path in unsaved}
+            order = reading.Order(module, context, identity, usage, buffers)
+            self._progress = self._progress._replace(done=len(paths) - len(missing))
+            self._read(order, [each for each in folders if each.path in missing], missing)
         if stamps is None and not any(module.tree.listing("")):
-            raise Unavailable(f"the files of {module.origin.module} are gone", "Search again.")
-        index.finish(key, [source.import_path for source in sources])
-    finally:
-        budget.report(Progress(title, finished=True))
+            raise Unavailable(f"the files of {origin.module} are gone", "Search again.")
+        source = origin.replacement or f"{origin.module}@{origin.version}"
+        self._index.finish(key, paths, STD if origin.module == STD else "" if stamps else source)
+
+    def _read(self, order: Order, folders: list[Folder], paths: Collection[str]) -> None:
+        from godocent.features.search.reading import read
+
+        def job(batch: list[Folder], run: Run | None) -> None:
+            self._budget.report(self._progress)
+            packed = run(read, order, batch) if run else read(order, batch, self._budget)
+            self._budget.check()
+            self._index.store(self._plan.key, packed)
+            self._progress = self._progress._replace(done=self._progress.done + len(batch))
+
+        jobs = [
+            (tier, partial(job, batch))
+            for tier in (IMPORTED, self._tier)
+            for batch in _batches([each for each in folders if self._tier_of(each.path) == tier])
+        ]
+        try:
+            self._do(self._pool_for(paths), jobs)
+        finally:
+            self._budget.report(Progress(self._progress.title, finished=True))
+
+    def _tier_of(self, path: str) -> int:
+        is_near = path in self._plan.imported or self._plan.module.origin.main
+        return IMPORTED if is_near else self._tier
+
+    def _pool_for(self, paths: Collection[str]) -> Pool | None:
+        listing = self._plan.module.tree.listing
+        folders = [each.folder for each in self._sources if each.import_path in paths]
+        files = (name for folder in folders[: FEW_FILES + 1] for name in listing(folder).files)
+        return self._plan.pool if sum(name.endswith(".go") for name in files) > FEW_FILES else None
+
+    def _ask(
+        self, pool: Pool | None, tier: int, function: Callable[..., T], *arguments: object
+    ) -> T:
+        return self._do(pool, [(tier, lambda run: (run or run_here)(function, *arguments))])[0]
+
+    def _do(
+        self, pool: Pool | None, jobs: Sequence[tuple[int, Callable[[Run | None], T]]]
+    ) -> list[T]:
+        if pool is None:
+            with _reading_here:
+                return [job(None) for _, job in jobs]
+        futures: list[Future[T]] = [pool.submit(*each) for each in jobs]
+        left = set(futures)
+        try:
+            while left:
+                self._budget.check()
+                ended, left = wait(left, CHECK_SECONDS, FIRST_EXCEPTION)
+                for future in ended:
+                    future.result()
+        finally:
+            for future in left:
+                future.cancel()
+        return [future.result() for future in futures]
 
 
 def _searched(module: ModuleSource) -> list[PackageSource]:
@@ -105,33 +179,13 @@ def _searched(module: ModuleSource) -> list[PackageSource]:
     ]
 
 
-def _read(session: Session, source: PackageSource, stamp: str, usage: Usage) -> Indexed:
-    from godocent.features.search import api
-    from godocent.features.search.usage import symbols_used
-
-    session.budget.check()
-    package, is_own = session.load(source), source.module.origin.main
-    is_foreign_program = package.name in ("main", "documentation") and not is_own
-    if not package.name or is_foreign_program or "GOEXPERIMENT" in package.availability:
-        return Indexed(PackageEntry(path=source.import_path, stamp=stamp), ())
-    entries = api.entries(session, package, usage)
-    described = api.package_entry(package, stamp, len(entries), usage)
-    if is_own:
-        uses = {used for file in package.files for used in symbols_used(file.source)}
-        described = replace(described, uses=tuple(sorted(uses)))
-    return Indexed(described, [(standing(entry), entry) for entry in entries])
-
-
-def _stamp(session: Session, source: PackageSource) -> str:
-    tree, workspace = source.module.tree, session.loader.workspace
-    names = [f"{source.folder}/{name}".lstrip("/") for name in session.go_files(source)]
-    buffers = (workspace.buffer(tree.path(name)) for name in names)
-    stamps = (
-        tree.stamp(name) if text is None else crc32(text)
-        for name, text in zip(names, buffers, strict=True)
-    )
-    return _digest(names, *stamps)
-
-
-def _digest(*parts: object) -> str:
-    return blake2b(ascii(parts).encode(), digest_size=12).hexdigest()
+def _batches(folders: list[Folder]) -> Iterator[list[Folder]]:
+    batch, size = [], 0
+    for folder in folders:
+        batch.append(folder)
+        size += folder.size
+        if size >= JOB_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -47,7 +47,7 @@ MAX_RECALLED = 500
 
 class PackageFinder:
     def __init__(self, loader: Loader, pkgsite: Pkgsite) -> None:
-        cache_dir = loader.workspace.settings.cache_dir
+        cache_dir = loader.settings.cache_dir
         self._loader = loader
         self._pkgsite = pkgsite
         self._modules = Store(cache_dir, FILE_NAME, SCHEMA)
@@ -67,7 +67,7 @@ class PackageFinder:
         except (Unavailable, InvalidInput, NetworkError, Timeout) as error:
             packages = self._find_here(project, query, limit)
             is_outage = isinstance(error, NetworkError | Timeout)
-            if is_outage and not packages and not self._loader.workspace.settings.offline:
+            if is_outage and not packages and not self._loader.settings.offline:
                 raise
             note = f"Only what is cached was searched: {error.cause.rstrip('.')}."
             return PackageHits(packages, cached=True, note=note)

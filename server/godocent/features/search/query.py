@@ -6,10 +6,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from godocent.base.english import FRAMING, humps, stem
 from godocent.base.errors import InvalidInput
 from godocent.base.model.search import MAX_RESULTS
-from godocent.features.search.thesaurus import FRAMING, PHRASES, SPELLING, VERBS, kin, related, stem
-from godocent.features.search.words import RUN, STOP_TERMS, folded, humps, unglued
+from godocent.features.search.thesaurus import PHRASES, SPELLING, VERBS, kin, related
+from godocent.features.search.words import RUN, STOP_TERMS, folded, unglued
 
 MAX_QUERY_CHARS = 1000
 MAX_WORDS = 16
@@ -58,6 +59,12 @@ class Query(NamedTuple):
     compact: str  # All its letters and digits.
     is_action: bool  # True if it starts with a verb.
     is_test: bool  # True if it asks for a yes or a no.
+    text: str = ""
+
+    @property
+    def runs(self) -> list[str]:
+        """Its words as written, in lower case and not split at their humps."""
+        return self.text.lower().replace(":", " ").replace(",", " ").replace("'s", "").split()
 
 
 def check_query(text: str, limit: int, *, may_be_empty: bool = False) -> None:
@@ -78,7 +85,7 @@ def parse(text: str) -> Query:
         text = _OPENING.sub("", _NEGATION.sub(" not", text)) or text
     words = _words(text, is_name=bool(name))
     is_action = bool(words) and words[0].written in VERBS
-    return Query(words, name, folded(text), is_action, bool(_TEST.match(text)))
+    return Query(words, name, folded(text), is_action, bool(_TEST.match(text)), text)
 
 
 def _name(text: str) -> Name | None:

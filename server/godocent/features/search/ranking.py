@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from operator import mul
 
 from godocent.base.model.search import SymbolHit
-from godocent.features.search.candidates import STANDINGS, candidates
+from godocent.features.search.candidates import candidates
 from godocent.features.search.entries import Entry
-from godocent.features.search.index import PACKAGE_SHIFT, Snapshot
+from godocent.features.search.index import Snapshot
+from godocent.features.search.meaning import Closeness
+from godocent.features.search.packing import PACKAGE_SHIFT
 from godocent.features.search.query import Query, parse
 from godocent.features.search.scope import Home, Scope
 from godocent.features.search.signals import Examiner
-from godocent.features.search.weights import BY_NAME, BY_TASK
+from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
 
-CANDIDATES = 100
+CANDIDATES = 150
+CLOSE_CANDIDATES = 60
 # What is decided, not fitted to queries.
 POLICY = {
     "spelled out": 20.0,
@@ -26,35 +30,79 @@ POLICY = {
     "imported": 0.5,
     "called": 0.5,
 }
-_KIND_STANDING = {"func": 0.3, "type": 0.25, "method": 0.2}
-
-
-def standing(entry: Entry) -> int:
-    """Say how likely a symbol is to be wanted, whatever the query."""
-    share = _KIND_STANDING.get(entry.kind, 0) + 0.6 * entry.used + 0.25 * entry.shown
-    share += 0.15 * bool(entry.synopsis) - 0.3 * entry.deprecated
-    return max(0, min(STANDINGS - 1, int(share * STANDINGS)))
+TWIN_PENALTY = 1.5  # For each twin that stands above a symbol.
+_PREVIEW = re.compile(r"\b(?:Beta|Alpha)(?=[A-Z])")
 
 
 def examined(
-    snapshot: Snapshot, scope: Scope, query: Query, count: int
+    snapshot: Snapshot, scope: Scope, query: Query, count: int, closeness: Closeness | None = None
 ) -> Iterator[tuple[Entry, Home, dict[str, float]]]:
     found = candidates(snapshot, scope, query, count)
-    examiner, entries = Examiner(query, found.shares, scope), snapshot.entries(found.numbers)
-    for number in found.numbers:
+    numbers, meanings = found.numbers, list[float]()
+    if closeness:
+        close = closeness(query.text, scope, CLOSE_CANDIDATES)
+        numbers = list(dict.fromkeys([*numbers[: count - CLOSE_CANDIDATES // 2], *close.nearest]))
+        meanings = close.of(numbers) if numbers else []
+    examiner, entries = Examiner(query, found.shares, scope), snapshot.entries(numbers)
+    for at, number in enumerate(numbers):
         entry, home = entries[number], scope.homes[number >> PACKAGE_SHIFT]
-        yield entry, home, examiner.evidence(entry, home)
+        evidence = examiner.evidence(entry, home)
+        evidence["topic"] = found.topics.get(home.origin.module, -1.0)
+        if meanings:
+            evidence["meaning"] = meanings[at]
+        yield entry, home, evidence
 
 
-def best(snapshot: Snapshot, scope: Scope, text: str, limit: int) -> tuple[SymbolHit, ...]:
+def best(
+    snapshot: Snapshot, scope: Scope, text: str, limit: int, closeness: Closeness | None = None
+) -> tuple[SymbolHit, ...]:
     query = parse(text)
-    weights = defaultdict(float, (BY_NAME if query.name else BY_TASK) | POLICY)
+    closeness = closeness if query.words and not query.name else None
+    weights = defaultdict(float, BY_NAME if query.name else BY_MEANING if closeness else BY_TASK)
+    weights |= POLICY
+    count = max(CANDIDATES, limit + CLOSE_CANDIDATES)
     scored = [
         (sum(map(mul, map(weights.__getitem__, evidence), evidence.values())), entry, home)
-        for entry, home, evidence in examined(snapshot, scope, query, max(CANDIDATES, limit))
+        for entry, home, evidence in examined(
+            snapshot, _kept(scope, query), query, count, closeness
+        )
     ]
-    scored.sort(key=lambda each: (-each[0], each[2].package.path, each[1].name))
-    return tuple(_hit(entry, home) for _, entry, home in scored[:limit])
+    folded = _in_order(_folded(_in_order(scored), query))
+    return tuple(_hit(entry, home) for _, entry, home in folded[:limit])
+
+
+def _kept(scope: Scope, query: Query) -> Scope:
+    """Keep a question that names a library to that library."""
+    if query.name or len(query.words) < 2:
+        return scope
+    named = {module for word in query.runs for module in scope.libraries.get(word, ())}
+    part = scope.of_modules(named) if named else scope
+    return part if part.homes else scope
+
+
+_Scored = tuple[float, Entry, Home]
+
+
+def _in_order(scored: list[_Scored]) -> list[_Scored]:
+    return sorted(scored, key=lambda each: (-each[0], each[2].package.path, each[1].name))
+
+
+def _folded(scored: list[_Scored], query: Query) -> list[_Scored]:
+    """Let other answers pass the twins of a better one.
+
+    Twins are one name in several versions of an API or with `Beta` before it, and one method or
+    field on many types.
+    """
+    seen: Counter[tuple[str, ...]] = Counter()
+    found = []
+    for score, entry, home in scored:
+        owner, _, last = entry.name.rpartition(".")
+        version = home.family, _PREVIEW.sub("", entry.name)
+        member = (home.origin.module, ".", last) if owner and not query.name else ("",)
+        above = 3 * seen[version] + (seen[member] if len(member) > 1 else 0)
+        found.append((score - TWIN_PENALTY * above, entry, home))
+        seen.update([version, member])
+    return found
 
 
 def _hit(entry: Entry, home: Home) -> SymbolHit:

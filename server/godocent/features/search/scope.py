@@ -1,14 +1,20 @@
-"""The packages that one project's search covers."""
+"""The packages that one project's search covers, and the part of them that a query is kept to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from copy import copy
 from typing import NamedTuple
 
 from godocent.base.database import as_json
-from godocent.base.model.origin import Origin
+from godocent.base.model.origin import STD, Origin
 from godocent.features.search.entries import PackageEntry
 from godocent.features.search.index import Snapshot
+from godocent.golang.types.packages import likely_names
+
+_VERSION = re.compile(r"[/.]v\d[^/]*")
 
 
 class Home(NamedTuple):
@@ -18,6 +24,15 @@ class Home(NamedTuple):
     origin: Origin
     indirect: bool
     imported: bool  # True if the project's own code imports it.
+
+    @property
+    def is_low_level(self) -> bool:
+        return self.package.name in ("syscall", "unix", "windows")
+
+    @property
+    def family(self) -> str:
+        """The same for all versions of an API, such as batch/v1 and batch/v1beta1."""
+        return _VERSION.sub("", self.package.path)
 
 
 class Member(NamedTuple):
@@ -35,11 +50,49 @@ class Scope:
         self.used = {
             used for _, packages in shelves for each in packages.values() for used in each.uses
         }
-        self.homes = {
-            number: Home(package, member.origin, member.indirect, package.path in self.used)
-            for member, packages in shelves
-            for number, package in packages.items()
-            if package.size
-        }
-        self.size = sum(home.package.size for home in self.homes.values())
-        self.numbers = as_json(self.homes)
+        self.placed: defaultdict[str, list[int]] = defaultdict(list)  # By each term of their paths.
+        self.libraries: defaultdict[str, set[str]] = defaultdict(set)  # Modules, by short name.
+        homes = {}
+        for member, packages in shelves:
+            module = member.origin.module
+            # An import makes a module direct, before `go mod tidy` says so.
+            indirect = member.indirect and not any(p.path in self.used for p in packages.values())
+            for number, package in packages.items():
+                if package.size:
+                    homes[number] = Home(
+                        package, member.origin, indirect, package.path in self.used
+                    )
+                    for term in package.place.split():
+                        self.placed[term].append(number)
+            if module != STD and not member.origin.main and not indirect:
+                declared = (each.name for each in packages.values() if each.path == module)
+                for name in (*likely_names(module), *declared):
+                    self.libraries[name.lower()].add(module)
+        for home in homes.values():
+            if home.origin.module == STD:  # "errors" and "time" are words, whoever else has them.
+                self.libraries.pop(home.package.name, None)
+        self._cover(homes)
+
+    def of_modules(self, modules: Container[str]) -> Scope:
+        part = copy(self)
+        part._cover({n: home for n, home in self.homes.items() if home.origin.module in modules})
+        return part
+
+    def _cover(self, homes: dict[int, Home]) -> None:
+        self.homes = homes
+        self.size = sum(home.package.size for home in homes.values())
+        self.numbers = as_json(homes)
+        self.nearness = {number: _nearness(home) for number, home in homes.items()}
+
+
+def _nearness(home: Home) -> float:
+    """What a package gains or loses in the first round, where a full match is worth 1."""
+    package, module = home.package, home.origin.module
+    depth = package.path.count("/") - module.count("/")
+    return (
+        0.05 * home.imported
+        + 0.08 * (module != STD and not home.indirect and depth < 2)
+        - 0.15 * home.indirect
+        - 0.15 * bool(package.availability)
+        - 0.1 * (package.generated and not home.imported)
+    )

@@ -10,12 +10,13 @@ from math import log1p
 from operator import mul, or_, sub
 from typing import NamedTuple
 
+from godocent.base.english import humps
 from godocent.base.model.origin import STD
 from godocent.features.search.entries import Entry, PackageEntry
 from godocent.features.search.query import Name, Query
 from godocent.features.search.scope import Home, Scope
 from godocent.features.search.thesaurus import SPELLING
-from godocent.features.search.words import STOP_TERMS, Likeness, folded, humps, terms_of
+from godocent.features.search.words import STOP_TERMS, Likeness, folded, terms_of
 
 # Words of a name that a query seldom has, and that cost nothing when it does not.
 _PLAIN = frozenset({"new", "get", "func", *STOP_TERMS})
@@ -94,7 +95,7 @@ class Examiner:
             "subpackage": package.path.count("/") - origin.module.count("/") > 1,
             "promoted": entry.promoted,
             "root package": package.path == origin.module,
-            "low level": package.name in ("syscall", "unix", "windows"),
+            "low level": home.is_low_level,
             "constructor": entry.kind == "func" and entry.name.startswith("New"),
             "interface member": entry.kind == "method"
             and " " not in entry.signature[5:].partition(")")[0],
@@ -103,7 +104,9 @@ class Examiner:
             "unavailable": bool(package.availability),
             "own": origin.main,
             "imported": home.imported,
-            "called": f"{package.path}.{entry.name}" in self._scope.used,
+            "called": f"{package.path}.{entry.name}" in self._scope.used
+            or (home.imported and "." + entry.name.partition(".")[2] in self._scope.used),
+            "generated": entry.generated,
         }
         self._words(found, entry, package)
         if self._query.name:
@@ -120,6 +123,7 @@ class Examiner:
         owner, place = shared(entry.owner), shared(package.place)
         context, about = shared(entry.context), shared(package.about)
         takes, gives, heard = shared(entry.takes), shared(entry.gives), shared(entry.heard)
+        nearby, code = shared(entry.nearby), shared(entry.code)
         titled = name | owner | place
         stated = titled | summary
         told = stated | body | takes | gives
@@ -158,6 +162,10 @@ class Examiner:
             "in package": cover(place).total,
             "in context": cover(context).total,
             "heard": cover(heard).total,
+            "nearby": cover(nearby).total,
+            "in code": cover(code).total,
+            "known": cover(told | heard | nearby | code).total,
+            "told or heard": cover(told | heard).total,
             "in package docs": cover(about).total,
             "in parameters": cover(takes).total,
             "in results": cover(gives).total,

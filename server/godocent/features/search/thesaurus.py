@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from godocent.features.guides import terms
+from godocent.base.english import stem
 
 # Groups end at a semicolon. In a phrase of two words, an underscore stands for the space.
 _SPELLINGS = """
@@ -114,14 +114,6 @@ host key line link list lock log mod name net no open out over own page path pid
 set size stat sub sum sym test text time to type uid un unset up url user wait week work write
 """
 
-# They frame a question more often than they name its subject.
-_FRAMING = """
-about all also another any anything available between both certain check code current custom data
-different does each every function get given go golang has how in just keep know let like make many
-method more much need no not object one only other out over own particular program return several
-single some something specific such take tell thing through two under up use using value via want
-way while within without work
-"""
 _VERBS = """
 add allow append apply assert build calculate call cancel change check clear close combine compare
 compile compress compute connect convert copy count create decode decompress define delete derive
@@ -133,13 +125,7 @@ schedule search send serve set shuffle sign skip sleep sort split start stop sto
 swap trim turn update upgrade upload use validate verify wait walk watch wrap write
 """
 
-_UNINFLECTED = frozenset({"https", "statement"})
-
 SPELLING, SYNONYM = 0.9, 0.55
-
-
-def stem(word: str) -> str:
-    return word if word in _UNINFLECTED else terms.stem(word)
 
 
 def _term(word: str) -> str:
@@ -159,7 +145,6 @@ _RELATED = _related()
 _WORDS = f"{_SPELLINGS} {_SYNONYMS}".replace(";", " ").split()
 
 PHRASES = {tuple(map(stem, word.split("_"))): _term(word) for word in _WORDS if "_" in word}
-FRAMING = frozenset(map(stem, _FRAMING.split()))
 VERBS = frozenset(_VERBS.split())
 # The words that names such as Getenv are glued from.
 PARTICLES = frozenset([*_SPELLINGS.replace(";", " ").split(), *_GLUED.split()])

@@ -11,26 +11,38 @@ from functools import lru_cache, partial
 from godocent.base.budget import Budget
 from godocent.base.errors import InvalidInput, NotFound
 from godocent.base.model.origin import STD, ModuleSource
+from godocent.features.search.generated import is_generated
 from godocent.features.search.mentions import Remarks
+from godocent.golang.modules import paths
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.syntax.outline import read_header
 from godocent.golang.types.packages import likely_names
 
 SCANNED_CODE, SCANNED_PROSE = 48_000, 300_000  # Bytes of each file.
 MAX_FILES = 6000
+MAX_REMARKED = 4_000_000  # Bytes of a module's code whose comments and tests are read.
 
 _MEMBER = re.compile(rb"\.([A-Z]\w*)")
 _EXPORTED = re.compile(rb"[ \t(&*\]\[`]([A-Z]\w*)")
-_GENERATED = re.compile(rb"(?m)^// Code generated ")
-_SHOWCASE = re.compile(r"(?i)example|\.md$")
-_HISTORY = re.compile(r"(?i)change|history|release|news|migrat|upgrad|licen[sc]e|conduct")
+_SHOWCASE = re.compile(r"(?i)example|sample|demo")
+_HISTORY = re.compile(r"(?i)change|history|release|news|migrat|upgrad|licen[sc]e|conduct|contribut")
 
 
 def qualified_names(source: bytes) -> Iterator[tuple[str, set[bytes]]]:
     """Yield each path that a file imports, with the names that it selects from that package."""
-    for spec in read_header(source).imports:
-        name = spec.alias or likely_names(spec.path)[0]
-        yield spec.path, set(_selector(name).findall(source))
+    return _selected(source, _imports(source))
+
+
+def _imports(source: bytes) -> dict[str, str]:
+    return {
+        spec.path if spec.alias == "_" else spec.alias or likely_names(spec.path)[0]: spec.path
+        for spec in read_header(source).imports
+    }
+
+
+def _selected(source: bytes, imports: dict[str, str]) -> Iterator[tuple[str, set[bytes]]]:
+    for name, path in imports.items():
+        yield path, set(_selector(name).findall(source))
 
 
 @lru_cache(maxsize=256)
@@ -50,21 +62,34 @@ class Usage:
         self._selectors: defaultdict[bytes, array[int]] = defaultdict(partial(array, "H"))
         self._shown: defaultdict[str, Counter[bytes]] = defaultdict(Counter)
         self._advertised: Counter[bytes] = Counter()
-        self.remarks = Remarks()
+        self.remarks = Remarks()  # From guides and examples.
+        self.asides = Remarks()  # From tests, and from comments in the module's code.
+        self._packages: set[str] = set()
+        self._remarked = 0
 
     def scan(self, module: ModuleSource, budget: Budget) -> None:
         is_std = module.origin.module == STD
         prefix = "" if is_std else module.origin.module
         # The go command and its tools use the standard library much as other programs do.
-        for top in ("", "cmd") if is_std else ("",):
-            for folder, listing in module.tree.walk(top):
-                if "testdata" in folder:
-                    continue
-                path = f"{prefix}/{folder}".strip("/")
-                for name in listing.files:
-                    if self.files < MAX_FILES and name.endswith((".go", ".md")):
-                        budget.check()
-                        self._scan_file(module, f"{folder}/{name}".lstrip("/"), path)
+        tops = ("", "cmd") if is_std else ("",)
+        folders = [
+            (folder, paths.join(prefix, folder), listing.files)
+            for top in tops
+            for folder, listing in module.tree.walk(top)
+            if "testdata" not in folder
+        ]
+        self._packages = {
+            likely_names(path)[0]
+            for _, path, files in folders
+            if any(name.endswith(".go") for name in files) and not _SHOWCASE.search(path)
+        }
+        for folder, path, files in sorted(folders, key=lambda each: each[0].count("/")):
+            for name in files:
+                if self.files < MAX_FILES and name.endswith((".go", ".md")):
+                    budget.check()
+                    self._scan_file(module, paths.join(folder, name), path)
+        self.remarks.settle()
+        self.asides.settle()
 
     def importers(self, path: str) -> int:
         return len(self._importers.get(path, ()))
@@ -73,7 +98,7 @@ class Usage:
         """Count the files that use "Name", or that may use "Type.Member"."""
         _, dot, last = name.encode().rpartition(b".")
         if dot:
-            return len(self._importers[path].intersection(self._selectors.get(last, ())))
+            return len(self._importers.get(path, set()).intersection(self._selectors.get(last, ())))
         return self._qualified[path][last]
 
     def mentions(self, path: str, name: str) -> int:
@@ -92,24 +117,33 @@ class Usage:
         if name.endswith(".md"):
             if module.origin.module != STD and not _HISTORY.search(name):
                 self._advertised.update(_shown_in(source))
-                self.remarks.read_prose("", decode(source))
+                self.remarks.read_prose("", text := decode(source), self._packages)
+                self.remarks.read_trailing("", text, self._packages)
             return
-        if _GENERATED.search(source, 0, 1000):
+        if is_generated(source):
             return
         number, self.files = self.files, self.files + 1
         for member in set(_MEMBER.findall(source)):
             self._selectors[member].append(number)
-        for imported, names in qualified_names(source):
+        imports = _imports(source)
+        for imported, names in _selected(source, imports):
             self._importers[imported].add(number)
             self._qualified[imported].update(names)
         if name.endswith("_test.go") and module.origin.module != STD:
             self._importers[path].add(number)
             self._qualified[path].update(set(_EXPORTED.findall(source)))
-        if _SHOWCASE.search(name):
-            shown = self._shown[path] if name.endswith("_test.go") else self._advertised
-            if shown is not self._advertised or module.origin.module != STD:
-                shown.update(_shown_in(source))
-                self.remarks.read_code("" if shown is self._advertised else path, decode(source))
+        is_std, is_test = module.origin.module == STD, name.endswith("_test.go")
+        if _SHOWCASE.search(name) and (is_test or not is_std):
+            (self._shown[path] if is_test else self._advertised).update(_shown_in(source))
+            where, text = path if is_test and not _SHOWCASE.search(path) else "", decode(source)
+            self.remarks.read_code(where, text, imports)
+            self.remarks.read_trailing(where, text, imports)
+            if not is_test:  # A program, whose name says what it shows.
+                title = " ".join(name.removesuffix(".go").removesuffix("/main").split("/")[-2:])
+                self.remarks.note("", title, text, imports)
+        elif not is_std and self._remarked < MAX_REMARKED:
+            self._remarked += len(source)
+            self.asides.read_code(path, decode(source), imports)
 
 
 def _shown_in(text: bytes) -> list[bytes]:
@@ -119,7 +153,8 @@ def _shown_in(text: bytes) -> list[bytes]:
 
 
 def symbols_used(source: bytes) -> Iterator[str]:
-    """Yield the import paths in one of the project's files, and each "path.Name" that it uses."""
+    """Yield the import paths in one of the project's files, and each "path.Name" and ".Member"."""
+    yield from (f".{decode(member)}" for member in set(_MEMBER.findall(source)))
     for path, names in qualified_names(source):
         yield path
         yield from (f"{path}.{decode(name)}" for name in names)

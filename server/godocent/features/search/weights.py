@@ -163,3 +163,5 @@ BY_NAME = {
     "worst missing": -2.56,
     "worst unstated": -3.82,
 }
+
+BY_MEANING = BY_TASK

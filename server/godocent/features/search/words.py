@@ -6,28 +6,23 @@ import re
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from godocent.features.guides.terms import STOP_WORDS, UNSPACED
-from godocent.features.search.thesaurus import PARTICLES, PHRASES, stem
+from godocent.base.english import STOP_WORDS, UNSPACED, humps, stem
+from godocent.features.search.thesaurus import PARTICLES, PHRASES
 
 RUN = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 MAX_WORD_CHARS = 64
 
-_HUMP = re.compile(r"IPv\d|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # What C and Unix names end in: Getwd, Println, Errorf.
 _ENDINGS = frozenset({"f", "ln", "w"})
 STOP_TERMS = frozenset(map(stem, STOP_WORDS | {"s", "t"}))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def terms_of_run(run: str) -> tuple[str, ...]:
     """Return the stems of the words in a run of letters and digits, such as `ParseInt64`."""
     if len(run) > MAX_WORD_CHARS:
         return ()
     return tuple(map(stem, map(str.lower, humps(run))))
-
-
-def humps(run: str) -> list[str]:
-    return _HUMP.findall(run) if run.isascii() else [run]
 
 
 def terms_of(text: str) -> list[str]:
@@ -47,8 +42,12 @@ def prose_terms(text: str) -> list[str]:
 
 def name_terms(name: str) -> list[tuple[str, ...]]:
     """Return each word of a name: its stem, then the stems of what it is glued from."""
-    words = [hump.lower() for run in RUN.findall(name[:200]) for hump in humps(run)]
-    return [(stem(word), *map(stem, unglued(word))) for word in words]
+    return [_word_terms(hump) for run in RUN.findall(name[:200]) for hump in humps(run)]
+
+
+@lru_cache(maxsize=8192)
+def _word_terms(word: str) -> tuple[str, ...]:
+    return stem(word.lower()), *map(stem, unglued(word.lower()))
 
 
 @lru_cache(maxsize=4096)
@@ -67,6 +66,8 @@ def unglued(word: str) -> tuple[str, ...]:
 
 
 def folded(name: str) -> str:
+    if name.isalnum() and name.isascii():
+        return name.lower()
     return "".join(RUN.findall(name)).lower()
 
 

@@ -7,8 +7,18 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from godocent.base.model.search import MAX_RESULTS, USUAL_RESULTS
-from godocent.mcp.tool import Arguments, Call, Tool
-from godocent.render.search import PackagesResult, SymbolsResult, packages_result, symbols_result
+from godocent.mcp.tool import Answer, Arguments, Call, Tool
+from godocent.render.search import (
+    PackagesResult,
+    SymbolsResult,
+    packages_result,
+    show_packages,
+    show_symbols,
+    symbols_result,
+)
+
+INDEX_WAIT = 7.0  # Seconds. After that an agent is better off with part of the index.
+LEAN_RESULTS = 30  # An agent judges meaning itself, and each is one line.
 
 Limit = Annotated[int, Meta(ge=1, le=MAX_RESULTS)]
 
@@ -17,7 +27,10 @@ class SymbolsArguments(Arguments, kw_only=True):
     query: Annotated[
         str, Meta(description='A task ("graceful shutdown"), or a name, even a wrong or half one.')
     ]
-    limit: Limit = USUAL_RESULTS
+    limit: Limit | None = None
+    module: Annotated[
+        str | None, Meta(description='Only this module: a path, a short form, or "std".')
+    ] = None
 
 
 class PackagesArguments(Arguments, kw_only=True):
@@ -25,14 +38,17 @@ class PackagesArguments(Arguments, kw_only=True):
     limit: Limit = USUAL_RESULTS
 
 
-def _symbols(call: Call, args: SymbolsArguments) -> SymbolsResult:
-    search = call.library.search
-    return symbols_result(search.symbols(call.project, args.query, args.limit, call.budget))
+def _symbols(call: Call, args: SymbolsArguments) -> Answer:
+    limit = args.limit or (LEAN_RESULTS if call.lean else USUAL_RESULTS)
+    found = call.library.search.symbols(
+        call.project, args.query, limit, call.budget, module=args.module, patience=INDEX_WAIT
+    )
+    return Answer(lambda: symbols_result(found), lambda screen: show_symbols(screen, found))
 
 
-def _packages(call: Call, args: PackagesArguments) -> PackagesResult:
-    finder = call.library.package_search
-    return packages_result(finder.find(call.project, args.query, args.limit, call.budget))
+def _packages(call: Call, args: PackagesArguments) -> Answer:
+    found = call.library.package_search.find(call.project, args.query, args.limit, call.budget)
+    return Answer(lambda: packages_result(found), lambda screen: show_packages(screen, found))
 
 
 TOOLS: list[Tool[Any]] = [

@@ -50,6 +50,7 @@ class RelationFinder:
         self._scopes: LRUCache[object, Scope] = LRUCache(2)
 
     def close(self) -> None:
+        self._indexing.close()
         self._index.database.close()
 
     def relations(

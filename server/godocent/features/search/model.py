@@ -1,0 +1,106 @@
+"""The optional model that turns text into vectors: setting it up, and running it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from godocent.base.errors import InvalidInput, NetworkError, Unavailable
+from godocent.base.files import write_atomically
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+FOLDER = "model"
+WEIGHTS, TOKENIZER = "model.onnx", "tokenizer.json"
+MAX_TOKENS = 64
+BATCH = 32
+_WEIGHTS_AT = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", WEIGHTS)
+_LIBRARIES = ("numpy", "onnxruntime", "tokenizers")
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, _LIBRARIES))
+
+
+def folder_in(cache_dir: str) -> str:
+    return os.path.join(cache_dir, FOLDER)
+
+
+def set_up(cache_dir: str, source: str, *, offline: bool = False) -> None:
+    """Copy a model into the cache from a folder, or else from the hub by its name."""
+    if not is_installed():
+        hint = 'In a clone of godocent, run: pip install ".[semantic]"'
+        raise Unavailable("search by meaning is an extra that is not installed", hint)
+    if not os.path.isdir(source):
+        source = _downloaded(source, offline)
+    places = (os.path.join(source, name) for name in _WEIGHTS_AT)
+    weights, tokenizer = next(filter(os.path.isfile, places), ""), os.path.join(source, TOKENIZER)
+    if not weights or not os.path.isfile(tokenizer):
+        raise InvalidInput(f"{source} has no {WEIGHTS} with a {TOKENIZER}", "Give an ONNX model.")
+    Model(weights, tokenizer)  # One that does not run must not replace one that does.
+    for name, path in ((TOKENIZER, tokenizer), (WEIGHTS, weights)):
+        with open(path, "rb") as file:
+            write_atomically(os.path.join(folder_in(cache_dir), name), file.read())
+
+
+def remove(cache_dir: str) -> None:
+    shutil.rmtree(folder_in(cache_dir), ignore_errors=True)
+
+
+def _downloaded(name: str, offline: bool) -> str:
+    from huggingface_hub import snapshot_download
+
+    if name.count("/") != 1 or name.startswith((".", "/", "~")):
+        raise InvalidInput(f"{name!r} is no folder, and no model's name", "Write owner/name.")
+    try:
+        files = [_WEIGHTS_AT[0], TOKENIZER]
+        return snapshot_download(name, allow_patterns=files, local_files_only=offline)
+    except Exception as error:  # The hub's client has no common root for its errors.
+        cause = str(error).partition("\n")[0]
+        raise NetworkError(f"{name} could not be fetched: {cause}", "Or give a folder.") from error
+
+
+class Model:
+    """Safe to call from several threads."""
+
+    def __init__(self, weights: str, tokenizer: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
+        try:
+            with open(weights, "rb") as file:
+                data = file.read()
+            self.name = f"{crc32(data):08x}"  # Vectors are kept under it.
+            self._session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(tokenizer)
+            self._tokenizer.enable_truncation(MAX_TOKENS)
+            self._tokenizer.enable_padding()
+            self.width = self.vectors(["go"]).shape[1]
+        except Exception as error:  # Neither library has a common root for its errors.
+            raise InvalidInput(f"the model {weights} cannot be run: {error}") from error
+
+    def vectors(self, texts: Sequence[str]) -> NDArray[float32]:
+        """Return a row of length 1 for each text."""
+        import numpy as np
+
+        order = sorted(range(len(texts)), key=lambda at: len(texts[at]))  # For less padding.
+        inputs, rows = [each.name for each in self._session.get_inputs()], []
+        for start in range(0, len(order), BATCH):
+            batch = self._tokenizer.encode_batch([texts[at] for at in order[start : start + BATCH]])
+            ids = np.array([each.ids for each in batch], np.int64)
+            mask = np.array([each.attention_mask for each in batch], np.int64)
+            given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+            tokens = self._session.run(None, {name: given[name] for name in inputs})[0]
+            rows.append((tokens * mask[:, :, None]).sum(axis=1, dtype=np.float32))
+        found = np.concatenate(rows)[np.argsort(order)]
+        unit: NDArray[float32] = found / np.linalg.norm(found, axis=1, keepdims=True)
+        return unit
