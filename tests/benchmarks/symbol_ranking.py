@@ -1,6 +1,6 @@
 """Measure how well and how fast symbols are searched.
 
-    python tests/benchmarks/symbol_ranking.py [QUERIES ...] [--misses]
+    python tests/benchmarks/symbol_ranking.py [QUERIES ...] [--misses] [--model FOLDER] [--keep FOLDER]
 
 QUERIES has a JSON object on each line: {"query": "...", "relevant": ["importpath.Name", ...]}.
 Any listed symbol counts, and MRR is taken over the first ten results. A line may name one of
@@ -21,6 +21,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from godocent.base.budget import Budget
+from godocent.features.search import model
 from godocent.library import Library
 from support.gotool import real_modules
 from support.world import World
@@ -160,11 +161,15 @@ def read_cases(path):
 
 
 @contextmanager
-def searcher():
-    """Yield a library with an empty cache, and a function that makes one of PROJECTS in it."""
+def searcher(keep=None, model_folder=None):
+    """Yield a library, and a function that makes one of PROJECTS. Its cache is empty, or `keep`."""
     with tempfile.TemporaryDirectory() as base:
-        world = World(base, GOMODCACHE=real_modules().folder, GOPROXY="off")
+        cache = {"GODOCENT_CACHE_DIR": keep} if keep else {}
+        world = World(base, GOMODCACHE=real_modules().folder, GOPROXY="off", **cache)
         library = Library(world.settings)
+        model.remove(world.settings.cache_dir)
+        if model_folder:
+            model.set_up(world.settings.cache_dir, model_folder)
 
         def project(name):
             direct = PROJECTS[name]
@@ -173,6 +178,9 @@ def searcher():
             lines = [*direct, *(f"{each} // indirect" for each in indirect)]
             required = "".join(f"require {line.replace('@', ' ')}\n" for line in lines)
             path = world.write(f"{name}/go.mod", f"module example.com/app\ngo 1.24\n{required}")
+            if name in TASK_PROJECTS:
+                imports = "".join(f'import _ "{each.partition("@")[0]}"\n' for each in direct)
+                world.write(f"{name}/main.go", f"package main\n{imports}")
             return library.project(str(path.parent))
 
         yield library, project
@@ -201,7 +209,10 @@ def score(cases, search, misses):
             print(f"  rank {rank or '-'}: {case['query']!r} gave {', '.join(symbols[:3])}")
     found = sum(0 < rank <= 5 for rank in ranks)
     print(f"top five     {found} of {len(ranks)} ({found / len(ranks):.1%})")
-    print(f"MRR          {statistics.mean(rank and 1 / rank for rank in ranks):.3f}")
+    print(f"top thirty   {sum(map(bool, ranks)) / len(ranks):.1%}")
+    print(
+        f"MRR          {statistics.mean(1 / rank if 0 < rank <= 10 else 0 for rank in ranks):.3f}"
+    )
     print(f"query p95    {p95(walls):.1f} ms wall, {p95(cpus):.1f} ms CPU", flush=True)
 
 
@@ -209,14 +220,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("queries", nargs="*", default=sorted(QUERIES.glob("*.jsonl")))
     parser.add_argument("--misses", action="store_true", help="list queries not answered first")
+    parser.add_argument("--model", help="a model's folder, to search by meaning too")
+    parser.add_argument("--keep", help="a cache folder to use again")
     options = parser.parse_args()
     files = {Path(path).name: read_cases(path) for path in options.queries}
     names = dict.fromkeys(["std", *(case["project"] for each in files.values() for case in each)])
-    with searcher() as (library, make):
+    with searcher(options.keep, options.model) as (library, make):
         projects = {name: make(name) for name in names}
 
         def search(name, query):
-            return library.search.symbols(projects[name], query, 10, Budget())
+            return library.search.symbols(projects[name], query, 30, Budget())
 
         for name in names:
             found, wall, cpu = timed(search, name, "index")

@@ -136,14 +136,14 @@ def probe(tmp_path_factory):
     return Probe(World(tmp_path_factory.mktemp("kv"), PROJECT))
 
 
-def test_a_hover_leads_with_the_signature_and_ends_with_the_version(probe):
+def test_a_hover_leads_with_the_signature_and_the_version(probe):
     text = probe.hover('store.Op$0en("a")')
-    assert text.startswith(
-        "```go\nfunc /* ü 🙂 */ Open(name string) *DB\n```\n\nOpen opens a [DB]("
-    )
-    assert '```go\nprintln("opened")\n// Output:\n// opened\n```' in text
     link = "[pkg.go.dev](https://pkg.go.dev/example.com/go-kv@v1.2.0#Open)"
-    assert text.endswith(f"`example.com/go-kv@v1.2.0` · {link}")
+    assert text.startswith(
+        "```go\nfunc /* ü 🙂 */ Open(name string) *DB\n```\n\n"
+        f"`example.com/go-kv@v1.2.0` · {link}\n\nOpen opens a [DB]("
+    )
+    assert text.endswith('```go\nprintln("opened")\n// Output:\n// opened\n```')
 
 
 @pytest.mark.parametrize(

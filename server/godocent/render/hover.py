@@ -17,6 +17,7 @@ MAX_CHARS = 4900
 MAX_EXAMPLE_LINES = 25
 MAX_EXAMPLE_CHARS = 1500
 MAX_DECLARATION_CHARS = 1200
+SHORT_DECLARATION_LINES = 8
 MAX_NOTE_CHARS = 600
 MAX_METHODS_CHARS = 400
 
@@ -35,14 +36,15 @@ def full(hover: Hover, site: str | None = None, local: LocalLinks = no_links) ->
         if hover.fetching:
             return f"Fetching {code_span(hover.fetching)}… Hover again in a moment."
         return inline(hover.problem[:MAX_NOTE_CHARS])
+    code = _code(doc)
     if isinstance(doc, SymbolDoc) and doc.local:
-        return _described(doc, site)
-    # The version and the warnings come first, where no long comment pushes them out of sight.
-    head = "\n\n".join([_heading(hover, doc, site, local), *_notices(hover)])
-    after = [_methods(hover.method_names), _implementations(hover), _example(doc)]
-    tail = "\n\n".join(filter(None, after))
-    body = _described(doc, site, MAX_CHARS - len(head) - len(tail) - 4)
-    return "\n\n".join(filter(None, [head, body, tail]))
+        return f"{code}\n\n{prose(doc, site, MAX_CHARS - len(code) - 10)}".rstrip()
+    # The version and the warnings stand where nothing long pushes them out of sight.
+    facts = [_heading(hover, doc, site, local), *_notices(hover)]
+    head = [code, *facts] if code.count("\n") <= SHORT_DECLARATION_LINES else [*facts, code]
+    tail = [_methods(hover.method_names), _implementations(hover), _example(doc)]
+    body = prose(doc, site, MAX_CHARS - sum(len(part) + 2 for part in head + tail) - 10)
+    return "\n\n".join(filter(None, [*head, body, *tail]))
 
 
 def companion(hover: Hover, site: str | None = None, local: LocalLinks = no_links) -> str:
@@ -87,14 +89,13 @@ def prose(doc: Doc, site: str | None = None, room: int = MAX_CHARS) -> str:
     return "\n\n".join(filter(None, [warning, _beginning(doc, room - len(warning))]))
 
 
-def _described(doc: Doc, site: str | None, room: int = MAX_CHARS) -> str:
+def _code(doc: Doc) -> str:
     text = (
         f'package {doc.name} // import "{doc.path}"'
         if isinstance(doc, PackageDoc)
         else doc.declaration
     )
-    head = fence(_clipped(text, MAX_DECLARATION_CHARS))
-    return f"{head}\n\n{prose(doc, site, room - len(head) - 10)}".rstrip()
+    return fence(_clipped(text, MAX_DECLARATION_CHARS))
 
 
 def _beginning(doc: Doc, room: int) -> str:
