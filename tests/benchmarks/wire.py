@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 SERVICES_OFF = {"GOPROXY": "off", "GOSUMDB": "off", "GOTOOLCHAIN": "local", "GOFLAGS": ""} | {
-    f"GODOCENT_{service}_URL": "off" for service in ("PKGSITE", "INDEX", "VULNDB")
+    f"GODOCENT_{name}": "off" for name in ("PKGSITE_URL", "INDEX_URL", "VULNDB_URL", "DIRECT")
 }
 GODOCENT = str(Path(sys.executable).with_name("godocent"))
 

@@ -17,6 +17,7 @@ from support.loopback import Loopback
 SERVICES_OFF = {
     "GOPROXY": "off",
     "GOSUMDB": "off",
+    "GODOCENT_DIRECT": "off",
     "GODOCENT_PKGSITE_URL": "off",
     "GODOCENT_INDEX_URL": "off",
     "GODOCENT_VULNDB_URL": "off",

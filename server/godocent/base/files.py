@@ -32,6 +32,18 @@ def write_atomically(path: str, data: bytes, mode: int = 0o644) -> None:
         file.write(data)
 
 
+def remove_folder(folder: str) -> None:
+    """Remove as much as can be removed."""
+    import shutil
+
+    if os.name == "nt":  # Git's objects are read-only, which there forbids deleting them.
+        for parent, _, files in os.walk(folder):
+            for name in files:
+                with suppress(OSError):
+                    os.chmod(os.path.join(parent, name), 0o600)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 def text_of(data: bytes) -> str:
     """Decode a text file, dropping a byte order mark."""
     return data.decode("utf-8-sig", "replace")

@@ -73,7 +73,7 @@ class BuildSources:
 
     def api_folder(self) -> str | None:
         """Return the installed GOROOT/api, which says when each name was added."""
-        return self._locator.api_folder()
+        return self._locator.api_folder(self.project)
 
     def keep(self, module: str, version: str, budget: Budget | None = None) -> None:
         """Make sure that a published version is in godocent's own cache."""

@@ -18,12 +18,11 @@ from godocent.golang.modules.sums import Sums
 from godocent.sources.downloads import Downloads, parse_info
 from godocent.sources.http import Reply
 from godocent.sources.http_cache import HttpCache, StoredReply
-from godocent.sources.proxy import not_module_data
+from godocent.sources.proxy import LIST, not_module_data
 
 LATEST = "latest"
 
 _GROUP = "proxy"
-_LIST = "@v/list"
 
 
 class Published(NamedTuple):
@@ -84,7 +83,7 @@ class Catalog:
     def published(self, module: str, budget: Budget) -> Published:
         """List a module's versions. One with no tag has the pseudo-version of its last commit."""
         try:
-            reply = self._ask(module, _LIST, LATEST, budget)
+            reply = self._ask(module, LIST, LATEST, budget)
             if versions := _parse_list(module, reply.body):
                 return Published(versions, reply.stale)
             if reply.status != 200:
@@ -100,6 +99,12 @@ class Catalog:
             if not here or isinstance(error, Pending):
                 raise
             return Published(tuple(here), stale=True)
+
+    def exists(self, module: str, budget: Budget) -> bool:
+        """Like `published`, but spare a repository the clone that finds its last commit."""
+        if self._proxy.servers(module):
+            return bool(self.published(module, budget))
+        return bool(self._ask(module, LIST, LATEST, budget).body.strip())
 
     def choose(
         self, module: str, query: str, sums: Sums, excluded: Collection[Node], budget: Budget
@@ -154,7 +159,7 @@ class Catalog:
         return choice.version, choice.published.stale
 
     def refresh(self, module: str) -> None:
-        for name in (_LIST, "@latest"):
+        for name in (LIST, "@latest"):
             self._replies.expire(f"{module}/{name}", _GROUP)
 
     def _revision(self, module: str, query: str, budget: Budget) -> str:
@@ -180,14 +185,17 @@ class Catalog:
             if old is None or old.status != 200:
                 raise refusal
             return old._replace(stale=True)
-        if name != _LIST:
+        if name != LIST:
             return self._get(module, name, query, budget)
         # One denial must not hide, for minutes, the versions of a module that is known to exist.
         old = self._replies.stored(key, _GROUP)
         was_listed = old is not None and old.status == 200
-        if old and not was_listed and self._downloads.versions(module):
+        if old and not was_listed and self._is_known(module):
             self._replies.expire(key, _GROUP)
         return self._get(module, name, query, budget, keep_denial=not was_listed)
+
+    def _is_known(self, module: str) -> bool:
+        return self._proxy.requires(module) or bool(self._downloads.versions(module))
 
     def _get(
         self, module: str, name: str, query: str, budget: Budget, keep_denial: bool = True

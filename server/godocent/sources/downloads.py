@@ -1,4 +1,4 @@
-"""The files of a module version: from Go's module cache, our own, or a proxy, always checked.
+"""The files of a module version: from Go's module cache, our own, or the network, always checked.
 
 Where a method's budget may be None, that means "only from disk".
 """
@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -32,9 +32,10 @@ from godocent.golang.modules.sums import GO_MOD, Sums, go_mod_h1
 from godocent.sources.http import Http, Reply
 from godocent.sources.modcache import Chores, GoModuleCache, ModuleCache, OwnModuleCache, Receipt
 from godocent.sources.proxy import Proxy, not_module_data
-from godocent.sources.trees import DirTree, ZipTree, zip_faults
+from godocent.sources.trees import DirTree, OpenZips, ZipTree, zip_faults
 
 if TYPE_CHECKING:
+    from godocent.sources.repositories import Repositories
     from godocent.sources.sumdb import ChecksumDatabase
 
 # How long a read waits for a zip that vanished, and a request for a late verification.
@@ -62,10 +63,18 @@ class Info(msgspec.Struct, rename="pascal"):
 
 
 class Downloads:
-    def __init__(self, settings: Settings, http: Http, attempts: Attempts) -> None:
-        self.proxy = Proxy(settings, http)
+    def __init__(
+        self,
+        settings: Settings,
+        http: Http,
+        attempts: Attempts,
+        own: OwnModuleCache | None = None,
+        requires: Callable[[str], bool] = lambda module: False,
+    ) -> None:
         self.go = GoModuleCache(settings.go.modcache)
-        self.own = OwnModuleCache(settings.cache_dir)
+        self.own = own or OwnModuleCache(settings.cache_dir)
+        self.proxy = Proxy(settings, http, self.own, requires)
+        self.zips = OpenZips()
         self.chores = Chores()
         self._settings = settings
         self._http = http
@@ -91,12 +100,12 @@ class Downloads:
     def kept(self, module: str, version: str, sums: Sums, budget: Budget | None) -> Copy:
         """Like `source`, but from godocent's own cache, which then has the zip."""
         expected = sums.expected(module, version)
-        for shelf in self.own.with_spare():
-            if receipt := shelf.receipt(module, version):
-                _compare(f"{module}@{version}", receipt.h1, expected, shelf.downloads)
+        for cache in self.own.with_spare():
+            if receipt := cache.receipt(module, version):
+                _compare(f"{module}@{version}", receipt.h1, expected, cache.downloads)
                 if not receipt.verified:
-                    receipt = self._verify_late(shelf, module, version, receipt, expected, budget)
-                return self._copy(shelf, module, version, receipt)
+                    receipt = self._verify_late(cache, module, version, receipt, expected, budget)
+                return self._copy(cache, module, version, receipt)
         if budget is None:
             raise NotOnDisk(module, version)
         return self._download(module, version, expected, budget)
@@ -104,18 +113,18 @@ class Downloads:
     def go_mod(self, module: str, version: str, sums: Sums, budget: Budget | None) -> bytes:
         expected = sums.expected(module, version + GO_MOD)
         mismatch = None
-        for shelf in (self.go, *self.own.with_spare()):
-            data = shelf.read(module, version, "mod")
+        for cache in (self.go, *self.own.with_spare()):
+            data = cache.read(module, version, "mod")
             if data is None or not (expected or b"module" in data):
                 continue
             try:
                 if expected:
                     what = f"the go.mod of {module}@{version}"
-                    _compare(what, go_mod_h1(data), expected, shelf.downloads)
+                    _compare(what, go_mod_h1(data), expected, cache.downloads)
             except ChecksumMismatch as error:
                 mismatch = error
                 continue
-            if shelf is self.go:
+            if cache is self.go:
                 self._keep_later(module, version, "mod")
             return data
         if refusal := self.proxy.refusal(module, version):
@@ -133,9 +142,9 @@ class Downloads:
         return self._attempts.run(key, f"{module}@{version}", fetch, budget)
 
     def info(self, module: str, version: str, budget: Budget | None) -> Info:
-        for shelf in (self.go, *self.own.with_spare()):
-            if info := parse_info(shelf.read(module, version, "info") or b""):
-                if shelf is self.go:
+        for cache in (self.go, *self.own.with_spare()):
+            if info := parse_info(cache.read(module, version, "info") or b""):
+                if cache is self.go:
                     self._keep_later(module, version, "info")
                 return info
         if budget is None:
@@ -160,8 +169,8 @@ class Downloads:
             if self.go.is_unpacked(module, version)
             or os.path.exists(self.go.file(module, version, "zip"))
         ]
-        for shelf in self.own.with_spare():
-            found += shelf.versions(module, "zip")
+        for cache in self.own.with_spare():
+            found += cache.versions(module, "zip")
         return semver.newest_first(found)
 
     def keep(self, module: str, version: str, sums: Sums, budget: Budget) -> None:
@@ -208,8 +217,8 @@ class Downloads:
             root = os.path.join(root, "src")
         return Copy(DirTree(root, f"{module}@{version} {h1}"), "modcache")
 
-    def _copy(self, shelf: OwnModuleCache, module: str, version: str, receipt: Receipt) -> Copy:
-        archive, root = shelf.file(module, version, "zip"), shelf.root(module, version)
+    def _copy(self, cache: OwnModuleCache, module: str, version: str, receipt: Receipt) -> Copy:
+        archive, root = cache.file(module, version, "zip"), cache.root(module, version)
         prefix = f"{module}@{version}/"
         if module == releases.TOOLCHAIN_MODULE:
             prefix, root = f"{prefix}src/", os.path.join(root, "src")
@@ -221,7 +230,9 @@ class Downloads:
             wait = Budget(REPAIR_WAIT_SECONDS)
             self._download(module, version, (receipt.h1,), wait, damaged=receipt)
 
-        tree = ZipTree(archive, prefix, root, f"{module}@{version} {receipt.h1}", restore)
+        tree = ZipTree(
+            archive, prefix, root, f"{module}@{version} {receipt.h1}", restore, self.zips
+        )
         if receipt.verified:
             return Copy(tree, "download", True)
         reason = self._exemption(module) or "the checksum database could not be asked"
@@ -241,19 +252,19 @@ class Downloads:
             raise refusal
 
         def fetch(inner: Budget) -> Copy:
-            shelf = self.own.writable(module)
+            cache = self.own.writable(module)
             try:
-                with replacing(shelf.file(module, version, "zip")) as file:
+                with replacing(cache.file(module, version, "zip")) as file:
                     h1, trusted = self._obtain(module, version, expected, local, file, inner)
                     verified = trusted or self._verify(module, version, h1, expected, inner)
                     if damaged:  # `expected` was our own record, which proves nothing new.
                         verified = damaged.verified
                     receipt = Receipt(h1, os.path.getsize(file.name), verified)
             except OSError as error:
-                raise shelf.unwritable(error) from None
-            shelf.ledger.note(receipt.size)
-            shelf.write(module, version, "receipt", msgspec.json.encode(receipt))
-            return self._copy(shelf, module, version, receipt)
+                raise cache.unwritable(error) from None
+            cache.tally.note(receipt.size)
+            cache.write(module, version, "receipt", msgspec.json.encode(receipt))
+            return self._copy(cache, module, version, receipt)
 
         key = "zip", module, version, expected
         return self._attempts.run(key, f"{module}@{version}", fetch, budget)
@@ -273,9 +284,9 @@ class Downloads:
         from godocent.sources import modzip
 
         what = f"{module}@{version}"
-        for shelf in local:
+        for cache in local:
             with suppress(GodocentError, *zip_faults()):
-                shutil.copyfile(shelf.file(module, version, "zip"), file.name)
+                shutil.copyfile(cache.file(module, version, "zip"), file.name)
                 h1 = modzip.checksum(file.name, what)
                 if not expected or h1 in expected:
                     return h1, h1 == self.go.checksum(module, version)
@@ -296,7 +307,13 @@ class Downloads:
                     raise not_module_data(url) from None
             return reply
 
-        reply = self.proxy.ask(module, f"@v/{version}.zip", request)
+        def direct(repositories: Repositories) -> bytes:
+            repositories.copy_zip(module, version, file, budget)
+            file.flush()
+            checksums.append(modzip.checksum(file.name, what))
+            return b""
+
+        reply = self.proxy.ask(module, f"@v/{version}.zip", request, direct)
         if reply.status != 200:
             raise self.proxy.absent(module, version, reply.body)
         return checksums[-1], False
@@ -328,7 +345,7 @@ class Downloads:
             with replacing(self.own.file(module, version, kind)) as copy:
                 while chunk := original.read(2**20):
                     copy.write(chunk)
-        self.own.ledger.note(size)
+        self.own.tally.note(size)
         if kind == "zip" and (h1 := self.go.checksum(module, version)):
             self.own.write(module, version, "receipt", msgspec.json.encode(Receipt(h1, size, True)))
 
@@ -363,7 +380,7 @@ class Downloads:
 
     def _verify_late(
         self,
-        shelf: OwnModuleCache,
+        cache: OwnModuleCache,
         module: str,
         version: str,
         receipt: Receipt,
@@ -382,7 +399,7 @@ class Downloads:
         def verify(inner: Budget) -> Receipt:
             self._verify(module, version, receipt.h1, (), inner)
             with suppress(GodocentError):
-                shelf.write(module, version, "receipt", msgspec.json.encode(verified))
+                cache.write(module, version, "receipt", msgspec.json.encode(verified))
             return verified
 
         wait = budget.within(REPAIR_WAIT_SECONDS)

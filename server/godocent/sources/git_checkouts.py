@@ -17,7 +17,7 @@ import msgspec
 
 from godocent.base.budget import Budget, Loads, Progress
 from godocent.base.errors import GodocentError, InvalidInput, NotFound, Pending, StorageError
-from godocent.base.files import PARTIAL_SUFFIX, write_atomically
+from godocent.base.files import PARTIAL_SUFFIX, remove_folder, write_atomically
 from godocent.base.settings import Settings, redact
 from godocent.sources.git import Git
 
@@ -82,7 +82,7 @@ class Checkouts:
             left = budget.remaining()
             wait = COMMAND_WAIT_SECONDS if left is None else min(left, SERVER_WAIT_SECONDS)
             try:
-                return self.refresh(remote, Budget(wait))
+                return self.refresh(remote, budget.within(wait))
             except GodocentError as error:
                 slow = isinstance(error, Pending)
                 state = _State(state.commit, 0, "the refresh is slow" if slow else error.cause)
@@ -100,7 +100,7 @@ class Checkouts:
         return self._loads.run(("git", remote), what, lambda own: self._load(remote, own), budget)
 
     def forget(self, remote: Remote) -> None:
-        _remove(self.home(remote))
+        remove_folder(self.home(remote))
 
     def _checkout(self, remote: Remote, state: _State) -> Checkout:
         return Checkout(os.path.join(self.home(remote), state.commit), state.commit, state.stale)
@@ -137,7 +137,7 @@ class Checkouts:
             cause = f"cannot keep a checkout in {home}: {error.strerror}"
             raise StorageError(cause, "Free space or set GODOCENT_CACHE_DIR.") from None
         finally:
-            _remove(scratch)
+            remove_folder(scratch)
             with suppress(OSError):
                 os.rmdir(home)  # Only if the first fetch failed and left it empty.
             budget.report(Progress(title, finished=True))
@@ -161,7 +161,7 @@ class Checkouts:
         pages = os.path.join(os.path.realpath(scratch), *filter(None, remote.subfolder.split("/")))
         if not os.path.isdir(pages) or os.path.realpath(pages) != pages:
             raise NotFound(f"{redact(remote.url)} has no Markdown in {remote.subfolder!r}")
-        _remove(os.path.join(scratch, ".git"))
+        remove_folder(os.path.join(scratch, ".git"))
         try:
             os.rename(scratch, final)
         except OSError:
@@ -185,14 +185,4 @@ def _sweep(home: str, keep: set[str]) -> None:
             if not (in_use and name.endswith(PARTIAL_SUFFIX)):
                 # Renamed first, so that a crash cannot leave half a commit under its name.
                 os.rename(path, doomed := os.path.join(home, f"old-{os.urandom(6).hex()}"))
-                _remove(doomed)
-
-
-def _remove(folder: str) -> None:
-    import shutil
-
-    if os.name == "nt":  # Git's objects are read-only, which there forbids deleting them.
-        for parent, _, files in os.walk(folder):
-            for name in files:
-                os.chmod(os.path.join(parent, name), 0o600)
-    shutil.rmtree(folder, ignore_errors=True)
+                remove_folder(doomed)

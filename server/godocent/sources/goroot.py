@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from godocent.base.model.origin import BuildContext
-from godocent.base.settings import GoSettings, goroot_version
+from godocent.base.settings import GoSettings, goroot_version, is_goroot
 from godocent.golang.modules import releases
 from godocent.golang.syntax.platforms import tool_tags
 from godocent.sources.trees import DirTree
@@ -16,13 +16,17 @@ from godocent.sources.trees import DirTree
 class Goroot(NamedTuple):
     folder: str
     version: str | None  # None for a development tree.
+    doubt: str = ""  # Why this may not be the Go that builds the project.
+
+    @classmethod
+    def of(cls, go: GoSettings) -> Goroot | None:
+        found = cls.at(go.goroot) if go.goroot else None
+        return found and found._replace(doubt=go.doubt)
 
     @classmethod
     def at(cls, folder: str) -> Goroot | None:
         """Read the version anew each time: Go is upgraded in place."""
-        if not os.path.isdir(os.path.join(folder, "src", "runtime")):
-            return None
-        return cls(folder, goroot_version(folder))
+        return cls(folder, goroot_version(folder)) if is_goroot(folder) else None
 
     @property
     def source(self) -> str:

@@ -7,6 +7,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from godocent import __version__
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
     import httpx
 
+    from godocent.sources.goauth import GoAuth
     from godocent.sources.web_proxy import WebProxy
 
 DEFAULT_LIMIT = 16 * 2**20
@@ -158,24 +160,20 @@ class Http:
 
     def reason(self, reply: Reply) -> str:
         """Return what a refusal says in plain text, fit to be shown; "" for a page of HTML."""
-        from godocent.sources.credentials import fit_to_show
-
         kind = reply.headers.get("content-type", "text/plain").lower()
         if not kind.startswith(("text/plain", "application/json")):
             return ""
-        text = fit_to_show(text_of(reply.body), self._settings)
+        text = self._fit_to_show(text_of(reply.body))
         return "" if text.startswith("<") or text.lower() in _SAYS_NOTHING else text
 
     def refused(self, url: str, reply: Reply) -> NetworkError:
         """Return the error for a reply with an unwanted status."""
-        from godocent.sources.credentials import login_advice
-
         reason, shown = self.reason(reply), redact(url)
         hint = ""
         if reply.status == 407:
             hint = "Check the credentials in HTTP_PROXY."
         elif reply.status == 401 or (reply.status == 403 and not reason):
-            hint = login_advice(self._settings.go, shown.partition("://")[2])
+            hint = self._login_advice(shown)
         cause = f"{shown} answered HTTP {reply.status}" + (reason and f": {reason}")
         if reply.status != 429 and reply.status < 500:
             return NetworkError(cause, hint)
@@ -239,21 +237,28 @@ class Http:
         import httpx
 
         try:
-            reply = self._follow(transfer, headers)
+            url = httpx.URL(transfer.url)
+            reply = self._follow(transfer, headers, login := self._login(url))
+            if 400 <= reply.status < 500 and url.scheme == "https" and not url.userinfo:
+                self._auth.renew(transfer.url, reply.status, reply.headers)
+                if (renewed := self._login(url)) != login:
+                    reply = self._follow(transfer, headers, renewed)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
             raise InvalidInput(f"{transfer.shown} is not, or leads to no, valid URL") from None
         if reply.status == 429 or reply.status >= 500:
             raise self.refused(transfer.url, reply)
         return reply
 
-    def _follow(self, transfer: _Transfer, headers: Mapping[str, str]) -> Reply:
+    def _follow(
+        self, transfer: _Transfer, headers: Mapping[str, str], login: Mapping[str, str]
+    ) -> Reply:
         import httpx
         from socksio import ProtocolError
 
         from godocent.sources.web_proxy import proxy_for
 
         url = httpx.URL(transfer.url)
-        login, home = self._login(url), (url.scheme, url.netloc)
+        home = url.scheme, url.netloc
         for _ in range(MAX_REDIRECTS + 1):
             url = url.copy_with(userinfo=b"")
             proxy = proxy_for(url.scheme, url.raw_host.decode(), url.port, self._settings.env)
@@ -261,8 +266,7 @@ class Http:
                 with self._client(url, proxy).stream(
                     "GET",
                     url,
-                    headers=headers,
-                    auth=login if (url.scheme, url.netloc) == home else None,
+                    headers={**headers, **login} if (url.scheme, url.netloc) == home else headers,
                     timeout=transfer.seconds,
                 ) as response:
                     if not response.has_redirect_location:
@@ -280,10 +284,8 @@ class Http:
     def _failure(
         self, transfer: _Transfer, proxy: WebProxy | None, error: Exception
     ) -> NetworkError:
-        from godocent.sources.credentials import fit_to_show
-
         route = f" through {redact(proxy.url)}" if proxy else ""
-        reason = fit_to_show(str(error) or type(error).__name__, self._settings)
+        reason = self._fit_to_show(str(error) or type(error).__name__)
         cause = f"cannot fetch {transfer.shown}{route}: {reason}"
         if _is_untrusted(error):
             from godocent.sources.certificates import faults
@@ -294,19 +296,39 @@ class Http:
             return _Transient(cause, f"Check {proxy.variable} and NO_PROXY.")
         return _Transient(cause, "Check the connection and the address.")
 
-    def _login(self, url: httpx.URL) -> tuple[str | bytes, str | bytes] | None:
-        from godocent.sources.credentials import netrc_login
+    def _login(self, url: httpx.URL) -> Mapping[str, str]:
+        from godocent.sources.goauth import basic
         from godocent.sources.web_proxy import is_loopback
 
-        if url.userinfo:
-            if url.scheme != "https" and not is_loopback(url.host):
-                raise InvalidInput(
-                    f"credentials for {url.host} would travel in clear", "Use https."
-                )
-            return url.username, url.password
-        if url.scheme == "https" and self._settings.go.uses_netrc:
-            return netrc_login(self._settings.go, str(url).removeprefix("https://"))
-        return None
+        if not url.userinfo:
+            return self._auth.headers(str(url)) if url.scheme == "https" else {}
+        if url.scheme != "https" and not is_loopback(url.host):
+            raise InvalidInput(f"credentials for {url.host} would travel in clear", "Use https.")
+        return basic(url.username.encode(), url.password.encode())
+
+    def _login_advice(self, url: str) -> str:
+        go, advice = self._settings.go, "Check the credentials in GOPROXY"
+        if go.auth != "netrc":
+            return f"{advice}, and GOAUTH."
+        if not url.startswith("https:"):
+            return f"{advice}. As in Go, netrc is used only over https."
+        if self._auth.headers(url):
+            return f"{advice} or netrc ({go.netrc})."
+        host = url.split("/")[2]
+        return (
+            f"{advice} or netrc: {go.netrc} (NETRC) has no machine, login and password for {host}."
+        )
+
+    def _fit_to_show(self, text: str) -> str:
+        from godocent.base.credentials import fit_to_show
+
+        return fit_to_show(text, self._settings.env, self._settings.go, self._auth.secrets())
+
+    @cached_property
+    def _auth(self) -> GoAuth:
+        from godocent.sources.goauth import GoAuth
+
+        return GoAuth(self._settings)
 
     def _client(self, url: httpx.URL, proxy: WebProxy | None) -> httpx.Client:
         import logging

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import msgspec
 
 from godocent.base.budget import Budget, Loads
-from godocent.base.errors import Cancelled, GodocentError, NetworkError, Timeout
+from godocent.base.errors import GodocentError, NetworkError, Timeout, Unavailable
+from godocent.base.failures import Failures
 from godocent.base.files import write_atomically
-from godocent.base.loads import within
 from godocent.base.settings import Settings, redact
 from godocent.sources.http import DEFAULT_LIMIT, Http, Reply
 from godocent.sources.size_tally import SizeTally
@@ -50,10 +50,10 @@ class _Head(msgspec.Struct):
 class HttpCache:
     def __init__(self, settings: Settings, http: Http, loads: Loads | None = None) -> None:
         self._settings = settings
-        self._http = http
+        self.http = http
         self._loads = loads or Loads()
         self._folder = os.path.join(settings.cache_dir, "replies")
-        self._failed_at: dict[str, float] = {}
+        self._outages = Failures(OUTAGE_SECONDS)  # By group.
 
     def get(
         self,
@@ -78,35 +78,36 @@ class HttpCache:
         another server said under that name is then stale.
         """
         ttl = self._settings.cache_ttl if ttl is None else ttl
-        server, request = via or ("", lambda inner: self._http.get(url, inner, limit=limit))
+        server, request = via or ("", lambda inner: self.http.get(url, inner, limit=limit))
         old = self.stored(url, group)
         if old and old.server == server:
             lifetime = ttl if old.status == 200 else min(ttl, self._settings.lookup_ttl)
             if abs(time.time() - old.fetched) < lifetime:
                 return old
         # A proxy denies most prefixes of a path; an outage must not make each a new question.
-        usable = old and (old.status == 200 or (via and old.server == server))
+        usable = old and (old.status == 200 or (server and old.server == server))
         stale = old._replace(stale=True) if old and usable else None
         asked = time.monotonic()
         if stale:
-            if time.monotonic() < self._failed_at.get(group, -FOREVER) + OUTAGE_SECONDS:
+            if self._outages.recent(group):
                 return stale
-            budget = within(budget, STALE_WAIT_SECONDS)
+            budget = budget.within(STALE_WAIT_SECONDS)
 
         def fetch(inner: Budget) -> StoredReply:
             try:
                 return self._keep(url, group, server, request(inner), check)
-            except (NetworkError, Timeout):
-                self._failed_at[group] = time.monotonic()
+            except (NetworkError, Timeout) as error:
+                if not isinstance(error, Unavailable):  # One repository is not the whole service.
+                    self._outages.note(group, error)
                 raise
 
         try:
             reply = self._loads.run(("reply", url), what or redact(url), fetch, budget)
         except GodocentError as error:
-            if stale is None or isinstance(error, Cancelled):
+            if stale is None:
                 raise
             if time.monotonic() >= asked + STALE_WAIT_SECONDS:
-                self._failed_at[group] = time.monotonic()
+                self._outages.note(group, error)
             return stale
         return stale if stale and reply.status in (401, 403, 407) else reply
 
@@ -124,7 +125,7 @@ class HttpCache:
 
     def expire(self, url: str, group: str = "service") -> None:
         """Make the next `get` ask the service. The reply is kept, in case that fails."""
-        self._failed_at.pop(group, None)
+        self._outages.forget(group)
         with suppress(OSError):
             os.utime(self._path(url, group), (0, 0))
 

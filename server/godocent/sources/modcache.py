@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from contextlib import suppress
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -65,7 +65,7 @@ class ModuleCache:
         return [version for version in map(paths.unescape, stems) if semver.is_canonical(version)]
 
     def place(self, folder: str) -> Place | None:
-        """Say which module version an absolute folder belongs to, if it is on this shelf."""
+        """Say which module version an absolute folder belongs to, if it is in this cache."""
         module, at, rest = (relative(folder, self.unpacked) or "").partition("@")
         version, _, inside = rest.partition("/")
         module, version = paths.unescape(module), paths.unescape(version)
@@ -92,16 +92,15 @@ class GoModuleCache(ModuleCache):
 class OwnModuleCache(ModuleCache):
     """<cache>/mod and <cache>/src."""
 
-    # Stands in, until the process ends, for a cache folder that cannot be written.
-    spare: ClassVar[OwnModuleCache | None] = None
-    _spare_lock = threading.Lock()
-
     def __init__(self, cache_dir: str) -> None:
         super().__init__(os.path.join(cache_dir, "mod"), os.path.join(cache_dir, "src"))
-        self.ledger = SizeTally(cache_dir)
+        self.tally = SizeTally(cache_dir)
+        # Stands in, until the process ends, for a cache folder that cannot be written.
+        self.spare: OwnModuleCache | None = None
+        self._spare_lock = threading.Lock()
 
     def with_spare(self) -> list[OwnModuleCache]:
-        return [self, OwnModuleCache.spare] if OwnModuleCache.spare else [self]
+        return [self, self.spare] if self.spare else [self]
 
     def receipt(self, module: str, version: str) -> Receipt | None:
         """Return the receipt of a zip that is there and still has its size."""
@@ -116,10 +115,10 @@ class OwnModuleCache(ModuleCache):
             write_atomically(self.file(module, version, kind), data)
         except OSError as error:
             raise self.unwritable(error) from None
-        self.ledger.note(len(data))
+        self.tally.note(len(data))
 
     def writable(self, module: str) -> OwnModuleCache:
-        """Return this shelf if the module's files can be written to it, else the spare."""
+        """Return this cache if the module's files can be written to it, else the spare."""
         with suppress(OSError):
             os.makedirs(self.folder(module), exist_ok=True)
             if os.access(self.folder(module), os.W_OK):
@@ -129,14 +128,14 @@ class OwnModuleCache(ModuleCache):
         import tempfile
 
         with self._spare_lock:
-            if OwnModuleCache.spare is None:
+            if self.spare is None:
                 try:
                     folder = os.path.realpath(tempfile.mkdtemp(prefix="godocent-"))
                 except OSError as error:
                     raise self.unwritable(error) from None
                 atexit.register(shutil.rmtree, folder, ignore_errors=True)
-                OwnModuleCache.spare = OwnModuleCache(folder)
-            return OwnModuleCache.spare
+                self.spare = OwnModuleCache(folder)
+            return self.spare
 
     def unwritable(self, error: OSError) -> StorageError:
         return StorageError(

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -22,6 +23,7 @@ from godocent.base.settings import Settings, redact
 from godocent.golang.modules.paths import check_import_path, import_path_fault
 from godocent.golang.modules.vulns import release_of_semver, semver_of_release
 from godocent.golang.syntax.comments import synopsis
+from godocent.sources.http import Reply, TooManyRequests
 from godocent.sources.http_cache import HttpCache, StoredReply
 from godocent.sources.pkgsite_source import PageTree, package_name, page_files
 from godocent.sources.rate_limit import Pace
@@ -185,15 +187,26 @@ class Pkgsite:
             if not self._settings.offline:
                 self._pace.wait(budget)
             what = f"{what} from {self._site}"
+            via = "", partial(self._request, url)
             return self._replies.get(
-                url, budget, ttl=ttl, group=GROUP, limit=MAX_PAGE_BYTES, what=what, check=learn
+                url, budget, ttl=ttl, group=GROUP, what=what, check=learn, via=via
             )
-        except NetworkError as error:
-            if (seconds := getattr(error, "retry_after", 0)) > 0:
-                self._pace.pause(seconds)
+        except NetworkError:
             if usable is None:
                 raise
             return usable._replace(stale=True)
+
+    def _request(self, url: str, budget: Budget) -> Reply:
+        try:
+            reply = self._replies.http.get(url, budget, limit=MAX_PAGE_BYTES)
+        except NetworkError as error:
+            if (seconds := getattr(error, "retry_after", 0)) > 0:
+                self._pace.pause(seconds)
+            elif isinstance(error, TooManyRequests):
+                self._pace.back_off()
+            raise
+        self._pace.note_success()
+        return reply
 
     def _hits(self, reply: StoredReply) -> tuple[list[FoundPackage], str | None]:
         try:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import threading
 import time
 
-from godocent.base.budget import POLL_SECONDS, Budget
+from godocent.base.budget import Budget, wait_for
 from godocent.base.errors import NetworkError
 
 MAX_PAUSE_SECONDS = 3600.0
+# With no Retry-After, each refusal in a row doubles the pause. A block can last 15 minutes.
+FIRST_BACKOFF_SECONDS = 30.0
+MAX_BACKOFF_SECONDS = 900.0
 
 
 class Pace:
@@ -21,10 +24,21 @@ class Pace:
         self._lock = threading.Lock()
         self._booked_until = 0.0
         self._paused_until = 0.0
+        self._backoff = FIRST_BACKOFF_SECONDS
 
     def pause(self, seconds: float) -> None:
         """Obey a Retry-After that outlasted the request which met it."""
         self._paused_until = time.monotonic() + min(seconds, MAX_PAUSE_SECONDS)
+
+    def back_off(self) -> None:
+        """Pause after a refusal that does not say for how long."""
+        with self._lock:
+            if self._paused_until <= time.monotonic():  # Else it was sent before this pause.
+                self.pause(self._backoff)
+                self._backoff = min(2 * self._backoff, MAX_BACKOFF_SECONDS)
+
+    def note_success(self) -> None:
+        self._backoff = FIRST_BACKOFF_SECONDS
 
     def wait(self, budget: Budget) -> None:
         """Wait for a turn. Raises NetworkError during a pause, or if the budget is too short."""
@@ -38,6 +52,5 @@ class Pace:
                     f"Ask again in {int(turn - now) + 1} s.",
                 )
             self._booked_until = max(now, self._booked_until) + self._interval
-        while (rest := turn - time.monotonic()) > 0:
-            time.sleep(min(rest, POLL_SECONDS))
-            budget.check()
+        if turn > now:
+            wait_for(threading.Event(), budget.within(turn - now))

@@ -14,6 +14,7 @@ from cachetools import TTLCache
 
 from godocent.base.budget import Budget, Loads
 from godocent.base.errors import GodocentError, NetworkError, ParseError, Pending
+from godocent.base.failures import Failures
 from godocent.base.model.origin import STD
 from godocent.base.model.vulns import VulnReport
 from godocent.base.settings import Settings
@@ -53,7 +54,7 @@ class VulnDb:
         self._index_url = f"{settings.vulndb_url}/index/modules.json"
         self._lock = threading.Lock()
         self._index: _Index | None = None
-        self._outage: TTLCache[None, VulnReport] = TTLCache(1, MEMORY_SECONDS)
+        self._outage = Failures(MEMORY_SECONDS)
         self._reports: TTLCache[tuple[str, str], VulnReport] = TTLCache(2048, MEMORY_SECONDS)
 
     def affecting(self, module: str, version: str | None, budget: Budget) -> VulnReport:
@@ -71,26 +72,21 @@ class VulnDb:
         with self._lock:
             if report := self._reports.get(key):
                 return report
-            outage = self._outage.get(None)
         stored = self._from_disk(*key)
         if stored and not stored.stale:
             return self._keep(key, stored)
-        if outage:
-            return stored or outage
+        if outage := self._outage.recent(GROUP):
+            return stored or _failed(outage)
         if stored:
-            budget.check()
-            left = budget.remaining()
-            budget = Budget(STALE_WAIT_SECONDS if left is None else min(left, STALE_WAIT_SECONDS))
+            budget = budget.within(STALE_WAIT_SECONDS)
 
         def load(inner: Budget) -> VulnReport:
             try:
                 return self._keep(key, self._from_service(*key, inner))
             except GodocentError as error:
-                failure = VulnReport(False, f"the vulnerability database failed: {error.cause}")
-                with self._lock:
-                    if self._index is None:  # Spare every other module the same wait.
-                        self._outage[None] = failure
-                return self._keep(key, stored or failure)
+                if self._index is None:  # Spare every other module the same wait.
+                    self._outage.note(GROUP, error)
+                return self._keep(key, stored or _failed(error))
 
         try:
             return self._loads.run((GROUP, key), "the vulnerability database", load, budget)
@@ -131,7 +127,7 @@ class VulnDb:
             group = candidates[start : start + PARALLEL]
             for listed in group:
                 with suppress(Pending):
-                    self._entry(listed, Budget(0))
+                    self._entry(listed, budget.no_wait())
             replies += [self._entry(listed, budget) for listed in group]
         advisories = [_decode(each, Advisory) for each in replies]
         stale = any(each.stale for each in (reply, *replies))
@@ -172,7 +168,13 @@ class VulnDb:
 
 
 def _candidates(index: _Index, path: str, version: str) -> list[_Listed]:
-    return [each for each in index.modules.get(path, ()) if not is_fixed(version, each.fixed)]
+    """The index has a row for each affected range, so it can repeat an id."""
+    rows = index.modules.get(path, ())
+    return list({row.id: row for row in rows if not is_fixed(version, row.fixed)}.values())
+
+
+def _failed(error: GodocentError) -> VulnReport:
+    return VulnReport(False, f"the vulnerability database failed: {error.cause}")
 
 
 def _decode(reply: StoredReply, shape: type[T]) -> T:

@@ -21,13 +21,19 @@ class WebProxy(NamedTuple):
 
 def proxy_for(scheme: str, host: str, port: int | None, env: Mapping[str, str]) -> WebProxy | None:
     """Return the proxy that a request goes through. Raises NetworkError if it is malformed."""
-    variable, value = _setting(env, f"{scheme.upper()}_PROXY")
-    if not value or is_loopback(host):
+    if is_loopback(host):
         return None
     exemptions = filter(None, map(str.strip, _setting(env, "NO_PROXY")[1].lower().split(",")))
-    if any(_covers(entry, host.lower(), port or _DEFAULT_PORTS[scheme]) for entry in exemptions):
+    if any(
+        _covers(entry, host.lower(), port or _DEFAULT_PORTS.get(scheme, 0)) for entry in exemptions
+    ):
         return None
-    return WebProxy(variable, _proxy_url(variable, value))
+    return named_proxy(scheme, env)
+
+
+def named_proxy(scheme: str, env: Mapping[str, str]) -> WebProxy | None:
+    variable, value = _setting(env, f"{scheme.upper()}_PROXY")
+    return WebProxy(variable, _proxy_url(variable, value)) if value else None
 
 
 def is_loopback(host: str) -> bool:

@@ -7,21 +7,25 @@ import shutil
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+
+import msgspec
 
 from godocent import __version__
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
 from godocent.base.model.cache import CacheReport, Check, Health
-from godocent.base.settings import DEFAULT, ENVIRONMENT, Settings, redact
+from godocent.base.settings import DEFAULT, ENVIRONMENT, Settings, redact, saved_go_settings
 from godocent.base.sync_records import KeptSets
 from godocent.project.loader import Loader
 from godocent.project.workspace import Project
+from godocent.sources import certificates
 from godocent.sources.http import Http, file_url_path
 from godocent.sources.http_cache import ABSENT
 from godocent.sources.proxy import not_module_data, parse_list
+from godocent.sources.web_proxy import named_proxy
 
 PROBE_SECONDS = 5.0
 LOW_DISK_BYTES = 100 * 2**20
@@ -32,8 +36,8 @@ PROXY_PROBE = "golang.org/x/text/@v/list"
 def examine(
     loader: Loader, project: Project, cache: CacheReport, budget: Budget
 ) -> Iterator[Check]:
-    settings = loader.workspace.settings
-    probe = _Probe(settings, loader.locator.http, budget)
+    settings = loader.settings
+    probe = _Probe(settings, loader.http, budget)
     services = (
         ("pkgsite", "GODOCENT_PKGSITE_URL", settings.pkgsite_url, "v1/search?q=fmt&limit=1"),
         ("module index", "GODOCENT_INDEX_URL", settings.index_url, "index?limit=1"),
@@ -42,12 +46,13 @@ def examine(
     with ThreadPoolExecutor(len(services)) as pool:
         asked = [pool.submit(_service, settings, probe, *service) for service in services]
         yield Check("godocent", f"{__version__}, Python {sys.version.split()[0]}", sys.executable)
-        yield from _go(settings)
+        yield from _go(msgspec.structs.replace(settings, go=project.go))
         yield from _project(settings, project)
         yield from _cache(settings, cache)
         if settings.offline:
             yield Check("network", "off: only what is on disk is used", "GODOCENT_OFFLINE")
         yield from _proxy(settings, probe)
+        yield from _connection(settings)
         yield from _trust(settings)
         yield from (each.result() for each in asked)
     yield _full_text_search()
@@ -91,7 +96,11 @@ def _go(settings: Settings) -> Iterator[Check]:
     go = settings.go
     for problem in go.problems:
         yield Check("Go", problem, status="broken", fix="Unset GOROOT, or correct it.")
-    if go.goroot:
+    if go.doubt:
+        fix = "Make `go env GOROOT` work in the project's folder, or set GOROOT."
+        guess = f"a guess: {go.version} in {go.goroot}" if go.goroot else "not found"
+        yield Check("Go", f"{guess}; {go.doubt}", "PATH", "warning", fix)
+    elif go.goroot:
         value = f"{go.version or 'a development tree'} in {go.goroot}"
         yield Check("Go", value, _go_source(settings, "GOROOT"))
     else:
@@ -173,9 +182,12 @@ def _cache(settings: Settings, cache: CacheReport) -> Iterator[Check]:
 def _proxy(settings: Settings, probe: _Probe) -> Iterator[Check]:
     source, shown = _go_source(settings, "GOPROXY"), redact(settings.go.proxy) or "not set"
     try:
-        servers = parse_list(settings.go.proxy)[0]
+        servers, end = parse_list(settings.go.proxy)
     except GodocentError as error:
         yield Check("proxy", shown, source, "broken", str(error))
+        return
+    if not servers and end == "direct" and settings.direct and settings.go.program:
+        yield Check("proxy", f"{shown}: go fetches what the project requires", source)
         return
     if not servers:
         fix = "Only the module cache supplies source. Set GOPROXY to have the rest fetched."
@@ -196,6 +208,17 @@ def _proxy(settings: Settings, probe: _Probe) -> Iterator[Check]:
     yield Check("proxy", shown, source, status, " ".join(faults))
 
 
+def _connection(settings: Settings) -> Iterator[Check]:
+    for scheme in ("https", "http"):
+        try:
+            if proxy := named_proxy(scheme, settings.env):
+                yield Check("web proxy", redact(proxy.url), _own_source(settings, proxy.variable))
+        except GodocentError as error:
+            yield Check("web proxy", error.cause, status="warning", fix=error.hint)
+    for fault in certificates.faults(settings.env):
+        yield Check("certificates", fault, status="warning", fix="Correct it, or unset it.")
+
+
 def _trust(settings: Settings) -> Iterator[Check]:
     go, source = settings.go, _go_source(settings, "GOSUMDB")
     if go.sumdb in ("", "off"):
@@ -203,11 +226,30 @@ def _trust(settings: Settings) -> Iterator[Check]:
         yield Check("checksums", go.sumdb or "not set", source, "warning", fix)
     else:
         yield Check("checksums", redact(go.sumdb), source)
-    for name in ("GOPRIVATE", "GONOPROXY", "GONOSUMDB"):
-        if name in go.values and go.values[name].source != DEFAULT:
-            yield Check("private", go.values[name].value, _go_source(settings, name))
+    saved = saved_go_settings(settings.env)
+    for name in ("GOPRIVATE", "GONOPROXY", "GONOSUMDB", "GOPROXY"):
+        if name not in go.values or go.values[name].source == DEFAULT:
+            continue
+        value, source = go.values[name].value, _go_source(settings, name)
+        is_exported = (
+            go.values[name].source == ENVIRONMENT and saved.get(name) != settings.env[name]
+        )
+        if is_exported and (name != "GOPROXY" or _is_own_proxy(settings, saved)):
+            fix = (
+                f"An editor or agent that drops exported variables, as Codex does, loses {name} and"
+                f' sends private paths to public services. Run `go env -w {name}="${name}"`.'
+            )
+            yield Check("private", value, source, "warning", fix)
+        elif name != "GOPROXY":
+            yield Check("private", value, source)
     if go.uses_netrc and os.path.isfile(go.netrc):
         yield Check("logins", go.netrc, _own_source(settings, "NETRC"))
+
+
+def _is_own_proxy(settings: Settings, saved: Mapping[str, str]) -> bool:
+    """Tell whether GOPROXY is all that keeps private paths from Go's default proxy."""
+    go = settings.go
+    return "GOPROXY" not in saved and bool(go.nosumdb) and go.nosumdb != go.noproxy
 
 
 def _service(
@@ -234,7 +276,9 @@ def _full_text_search() -> Check:
 def _git(settings: Settings) -> Check:
     if program := shutil.which("git", path=settings.env.get("PATH", "")):
         return Check("git", program, "PATH")
-    return Check("git", "not found", "PATH", "warning", "Install it to read guides from git.")
+    return Check(
+        "git", "not found", "PATH", "warning", "Private modules and guides from git need it."
+    )
 
 
 def _mib(size: int) -> str:

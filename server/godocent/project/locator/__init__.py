@@ -45,7 +45,9 @@ class Locator:
         self.http = Http(settings)
         self.replies = HttpCache(settings, self.http, attempts)
         self._settings = settings
-        self._downloads = downloads = Downloads(settings, self.http, attempts)
+        self._downloads = downloads = Downloads(
+            settings, self.http, attempts, workspace.own_cache, workspace.requires
+        )
         self._catalog = catalog.Catalog(settings, downloads, self.replies)
         self._standard = standard.StandardLibrary(settings, downloads, self._catalog)
         self._packages = Packages(workspace, downloads, self._catalog, attempts)
@@ -93,9 +95,9 @@ class Locator:
         query = catalog.normalize(version or catalog.LATEST)
         return self._packages.queried(selector, module_path, query, budget)
 
-    def api_folder(self) -> str | None:
+    def api_folder(self, project: Project | None = None) -> str | None:
         """Return the installed GOROOT/api, which says when each name was added."""
-        goroot = self._settings.go.goroot
+        goroot = (project.go if project else self._settings.go).goroot
         folder = os.path.join(goroot, "api") if goroot else None
         return folder if folder and os.path.isdir(folder) else None
 

@@ -77,8 +77,8 @@ class History:
         first, last = max(own + 1, highest), max(own, highest) + MAJOR_GAP
         for _ in range(MAX_MAJOR_ROUNDS):
             majors = {paths.with_major(module, n): n for n in range(first, last + 1)}
-            results = self._attempts.each(list(majors), self._catalog.published, wait)
-            found = [path for path in majors if not isinstance(results[path], GodocentError)]
+            results = self._attempts.each(list(majors), self._catalog.exists, wait)
+            found = [path for path in majors if results[path] is True]
             if not found:
                 break
             newest = found[-1]

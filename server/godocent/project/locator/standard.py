@@ -45,6 +45,8 @@ def normalize(version: str) -> str:
 
 
 def installed(goroot: Goroot, *, pinned: bool, notes: tuple[str, ...] = ()) -> ModuleSource:
+    if goroot.doubt:
+        pinned, notes = False, (f"This release of Go is a guess: {goroot.doubt}.", *notes)
     origin = Origin(module=STD, version=goroot.version, source="goroot", pinned=pinned, notes=notes)
     return ModuleSource(origin, goroot.tree())
 
@@ -94,7 +96,7 @@ class StandardLibrary:
         sdk = os.path.join(
             home_folder(self._settings.env), "sdk", name
         )  # Where golang.org/dl installs.
-        for goroot in (project.goroot, Goroot.at(sdk)):
+        for goroot in (project.goroot, Goroot.of(self._settings.go), Goroot.at(sdk)):
             if goroot and goroot.version == name:
                 return installed(goroot, pinned=pinned)
         copy = self._downloads.source(TOOLCHAIN_MODULE, module_version(name), Sums(), budget)

@@ -40,6 +40,7 @@ class Workspace:
         go = settings.go
         self._goroots = _spellings(go.goroot) if go.goroot else []
         self._go_shelves = [GoModuleCache(folder) for folder in _spellings(go.modcache)]
+        self.own_cache = OwnModuleCache(settings.cache_dir)
         self._own_shelves = [OwnModuleCache(folder) for folder in _spellings(settings.cache_dir)]
 
     def open(self, path: str, data: bytes) -> None:
@@ -87,11 +88,15 @@ class Workspace:
             return user
         return self._load(self._anchor(folder, module))
 
+    def requires(self, module: str) -> bool:
+        """Tell whether a project in use needs the published files of a module."""
+        return any(project.requires(module) for _, project in self._used())
+
     def place(self, folder: str) -> Place | None:
         """Say which module version a folder of Go's module cache, or of ours, belongs to."""
         if "@" not in folder:
             return None
-        spare = [OwnModuleCache.spare] if OwnModuleCache.spare else []
+        spare = [self.own_cache.spare] if self.own_cache.spare else []
         shelves = (*self._go_shelves, *self._own_shelves, *spare)
         return next(filter(None, (shelf.place(folder) for shelf in shelves)), None)
 
@@ -193,11 +198,13 @@ class Workspace:
         return alone._replace(problem=problem)
 
     def _load(self, anchor: _Anchor) -> Project:
-        known = self._projects.get(anchor)
+        known, go = self._projects.get(anchor), self.settings.go_in(anchor.root)
+        if known and known[0].go is not go and known[0].go != go:
+            known = None
         if known is None or not known[1].are_current():
             inputs = Inputs(self._buffers)
             project = Project(
-                self.settings.go,
+                go,
                 inputs,
                 anchor.root,
                 work_file=anchor.work_file,

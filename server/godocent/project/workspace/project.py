@@ -58,6 +58,7 @@ class Project:
         is_module: bool = True,
         versions: Mapping[str, str] | None = None,
     ) -> None:
+        self.go = go
         self.root = root
         self.overrides = dict(versions or {})  # See `with_versions`.
         self.work_file = work_file
@@ -92,11 +93,12 @@ class Project:
 
         # The Go tree that this project is a part of, if it is the standard library or cmd.
         self.own_goroot = self._enclosing_goroot()
-        self.goroot = self.own_goroot or (Goroot.at(go.goroot) if go.goroot else None)
+        self.goroot = self.own_goroot or Goroot.of(go)
         self.toolchain = self._other_toolchain(go, lines)
         release = self.toolchain or (self.goroot and self.goroot.version)
         minor = releases.minor(release) if release else 1000
-        self.context = BuildContext(go.goos, go.goarch, go.cgo, build_tags(go, self.goroot), minor)
+        tags = build_tags(go, self.goroot, self.toolchain)
+        self.context = BuildContext(go.goos, go.goarch, go.cgo, tags, minor)
         self.go_too_new = None
         if release and releases.key(self.go_version) > releases.key(release):
             self.go_too_new = f"The project needs go {self.go_version}, but its Go is {release}."
@@ -141,6 +143,14 @@ class Project:
 
     def main(self, module: str) -> MainModule | None:
         return next((main for main in self.mains if main.path == module), None)
+
+    def requires(self, module: str) -> bool:
+        """Tell whether go.mod or go.sum names a module as one that has to be fetched."""
+        if required := self.requirements.get(module):
+            target = self.replacement(module, required.version)
+            return target is None or target.path == module
+        targets = (target.path for target in self.replacements.values() if target.version)
+        return module in targets or bool(self.sums.versions(module))
 
     def replacement(self, module: str, version: str) -> Replacement | None:
         return self.replacements.get((module, version)) or self.replacements.get((module, ""))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from urllib.parse import unquote
 
-from godocent.base.settings import GoSettings, Settings, redact
+from godocent.base.settings import GoSettings, redact
 
 MAX_REASON = 600
 
@@ -22,33 +22,9 @@ _LABELLED_SECRET = re.compile(
 Login = tuple[bytes, bytes]
 
 
-def netrc_login(go: GoSettings, address: str) -> Login | None:
-    """Return the login for "host/path": that of the longest prefix with an entry."""
-    logins: dict[str, Login] = {}
-    for machine, login in _netrc_entries(go):
-        logins.setdefault(machine, login)
-    elements = address.split("/")
-    prefixes = ["/".join(elements[:count]) for count in range(len(elements), 0, -1)]
-    prefixes.append(re.sub(r":\d+$", "", elements[0]))  # As git and curl match.
-    return next((logins[prefix] for prefix in prefixes if prefix in logins), None)
-
-
-def login_advice(go: GoSettings, address: str) -> str:
-    """Say what to do about a server that wants a login."""
-    advice = "Check the credentials in GOPROXY or netrc"
-    if not go.uses_netrc:
-        return f"{advice}; GOAUTH turns netrc off."
-    if netrc_login(go, address):
-        return f"{advice} ({go.netrc})."
-    return (
-        f"{advice}: {go.netrc} (NETRC) gives no machine, login and password for "
-        f"{address.partition('/')[0]}."
-    )
-
-
-def fit_to_show(text: str, settings: Settings) -> str:
+def fit_to_show(text: str, env: Mapping[str, str], go: GoSettings, more: Iterable[str] = ()) -> str:
     """Make a server's or a program's words one short line, with no credential in it."""
-    for secret in sorted(set(_secrets(settings)), key=len, reverse=True):
+    for secret in sorted({*_secrets(env, go), *more}, key=len, reverse=True):
         if len(secret) >= _MIN_SECRET:
             text = text.replace(secret, "***")
     words = text[: 4 * MAX_REASON].split()
@@ -57,9 +33,9 @@ def fit_to_show(text: str, settings: Settings) -> str:
     return line if len(line) <= MAX_REASON else f"{line[:MAX_REASON]}…"
 
 
-def _secrets(settings: Settings) -> Iterator[str]:
-    logins = [login for _, login in _netrc_entries(settings.go)]
-    for name, value in (*settings.env.items(), ("GOPROXY", settings.go.proxy)):
+def _secrets(env: Mapping[str, str], go: GoSettings) -> Iterator[str]:
+    logins = [login for _, login in netrc_entries(go)]
+    for name, value in (*env.items(), ("GOPROXY", go.proxy)):
         if _SECRET_VARIABLE.search(name):
             yield value
         for user, password in re.findall(r"://([^\s/:@]*):([^\s/]+)@", value):
@@ -70,7 +46,7 @@ def _secrets(settings: Settings) -> Iterator[str]:
         yield b64encode(b"%s:%s" % (user, password)).decode()
 
 
-def _netrc_entries(go: GoSettings) -> Iterator[tuple[str, Login]]:
+def netrc_entries(go: GoSettings) -> Iterator[tuple[str, Login]]:
     """Words pair up within a line. Nothing is quoted, and what is not understood is skipped."""
     data = b""
     with suppress(OSError), open(go.netrc, "rb") as file:
@@ -84,7 +60,7 @@ def _netrc_entries(go: GoSettings) -> Iterator[tuple[str, Login]]:
             if entry.keys() >= {b"machine", b"login", b"password"}:
                 machine = entry[b"machine"].decode(errors="replace")
                 login, entry = (entry[b"login"], entry[b"password"]), {}
-                yield machine.removeprefix("https://").removesuffix("/"), login
+                yield machine, login
             if key == b"macdef":  # Its body ends at an empty line.
                 while next(lines, b""):
                     pass
