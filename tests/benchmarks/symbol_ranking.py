@@ -1,6 +1,6 @@
 """Measure how well and how fast symbols are searched.
 
-    python tests/benchmarks/symbol_ranking.py [QUERIES ...] [--misses] [--model FOLDER] [--keep FOLDER]
+    python tests/benchmarks/symbol_ranking.py [QUERIES ...] [--misses] [--model DIR] [--keep DIR]
 
 QUERIES has a JSON object on each line: {"query": "...", "relevant": ["importpath.Name", ...]}.
 Any listed symbol counts, and MRR is taken over the first ten results. A line may name one of

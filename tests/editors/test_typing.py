@@ -99,7 +99,7 @@ def test_vs_code_leaves_what_is_typed_alone_and_mends_what_is_wrong(flawed, vsco
         keys.type("retur")
         until(lambda: editor.text(".suggest-widget"), "returnError")
         keys.type("n")
-        until(lambda: "returnError" not in editor.text(".suggest-widget .focused"))
+        until(lambda: not editor.text(".suggest-widget"))
         keys.press("Enter")
         keys.type('pair("a,b", ')
         until(lambda: editor.text(".parameter-hints-widget .parameter.active"), "second string")
@@ -142,7 +142,8 @@ def test_neovim_leaves_what_is_typed_alone_and_mends_what_is_wrong(flawed, neovi
     editor.point_at("body")
     complete("oretur")
     assert "returnError" in until(editor.offered)
-    complete("<C-E>n")
+    editor.type("n")
+    until(lambda: not editor.lua("return vim.fn.pumvisible() == 1"))
     editor.type('<CR>pair("a,b", <C-S>')
     assert until(lambda: editor.lua(MARKED_PARAMETER)) == "second string"
     assert words(editor.text())[18:20] == [["return"], ['pair("a,b",']]

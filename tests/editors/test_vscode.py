@@ -108,7 +108,7 @@ def test_an_untrusted_workspace_and_its_modules_run_nothing(project, vscode, loo
         assert "Restricted Mode" in until(editor.status, "godocent: full")
         assert "<script>" in editor.hover("Greet", "Greet is odd")
         active = "img, script, a[href^=command], a[data-href^=command], a[href^=javascript]"
-        assert editor.window.locator(".monaco-hover").locator(active).count() == 0
+        assert editor.window.locator(".monaco-hover").locator(active).all_inner_texts() == ["Docs"]
         editor.run("godocent: Open Docs by Name…")
         editor.ask("Open Go docs", "example.com/odd")
         editor.window.keyboard.press("Enter")

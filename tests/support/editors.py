@@ -1,12 +1,13 @@
 """What the tests of the real editors share."""
 
+import os
 import re
 import time
 from pathlib import Path
 
 REPOSITORY = Path(__file__).parents[2]
 TOOLS = REPOSITORY / ".tools" / "bin"
-PATIENCE = 60  # Seconds. Only a failing test waits this long.
+PATIENCE = int(os.environ.get("EDITOR_PATIENCE", 60))  # Seconds. Only a failing test waits so long.
 
 
 def until(look, wanted=None):

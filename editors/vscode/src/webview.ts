@@ -19,6 +19,7 @@ function goTo(place: Place): void {
   } else {
     window.scrollTo(0, "scroll" in place ? place.scroll : 0);
   }
+  tell({ kind: "scrolled", scroll: window.scrollY }); // The reader may leave before the pause ends.
 }
 
 function follow(event: MouseEvent): void {

@@ -40,8 +40,7 @@ def full(hover: Hover, site: str | None = None, local: LocalLinks = no_links) ->
     if isinstance(doc, SymbolDoc) and doc.local:
         return f"{code}\n\n{prose(doc, site, MAX_CHARS - len(code) - 10)}".rstrip()
     # The version and the warnings stand where nothing long pushes them out of sight.
-    facts = [_heading(hover, doc, site, local), *_notices(hover)]
-    head = [code, *facts] if code.count("\n") <= SHORT_DECLARATION_LINES else [*facts, code]
+    head = [code, _heading(hover, doc, site, local), *_notices(hover)]
     tail = [_methods(hover.method_names), _implementations(hover), _example(doc)]
     body = prose(doc, site, MAX_CHARS - sum(len(part) + 2 for part in head + tail) - 10)
     return "\n\n".join(filter(None, [*head, body, *tail]))
@@ -95,6 +94,8 @@ def _code(doc: Doc) -> str:
         if isinstance(doc, PackageDoc)
         else doc.declaration
     )
+    if text.count("\n") > SHORT_DECLARATION_LINES and doc.origin.version:
+        text = text.replace("\n", f" // {origins.label(doc.origin)}\n", 1)
     return fence(_clipped(text, MAX_DECLARATION_CHARS))
 
 

@@ -35,7 +35,7 @@ local function start(runs, number)
     cwd = run.folder,
     on_exit = vim.schedule_wrap(function(_, status)
       vim.cmd.checktime()
-      require("godocent.page").refresh()
+      require("godocent.page").refresh(true) -- It may have been another module of the workspace.
       if status == 0 and runs[number + 1] then
         start(runs, number + 1)
       end

@@ -113,11 +113,11 @@ local function fill(buffer, page)
 end
 
 --- Asks again for each page on show whose project has changed since it was filled.
-function M.refresh()
+function M.refresh(always)
   for link, buffer in pairs(buffers) do
     local project = vim.fn.bufwinid(buffer) ~= -1 and vim.b[buffer].godocent_project
     local pins = project and pins_of(project)
-    if pins and pins ~= vim.b[buffer].godocent_pins then
+    if pins and (always == true or pins ~= vim.b[buffer].godocent_pins) then
       vim.b[buffer].godocent_pins = pins
       local function use(page)
         if vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].godocent_pins == pins then

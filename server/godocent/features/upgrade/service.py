@@ -59,7 +59,7 @@ class Upgrades:
         old, new = choose(session, module, from_version, to_version)
         api, missing = self._changes(session, old, new)
         trial = self._trial(session, old.origin, new.origin)
-        outcome = trial.outcome
+        outcome = replace(trial.outcome, get=()) if old.tree == new.tree else trial.outcome
         errors = {(f.file, f.line) for f in outcome.broken_lines} if outcome.was_checked else None
         scan = ProjectScan(self._loader, project, budget, old, new, api, errors)
         if not project.main(old.origin.module):
