@@ -136,14 +136,20 @@ def probe(tmp_path_factory):
     return Probe(World(tmp_path_factory.mktemp("kv"), PROJECT))
 
 
-def test_a_hover_leads_with_the_signature_and_the_version(probe):
+def test_a_hover_leads_with_the_signature_and_ends_with_the_version(probe):
     text = probe.hover('store.Op$0en("a")')
-    link = "[pkg.go.dev](https://pkg.go.dev/example.com/go-kv@v1.2.0#Open)"
     assert text.startswith(
-        "```go\nfunc /* ü 🙂 */ Open(name string) *DB\n```\n\n"
-        f"`example.com/go-kv@v1.2.0` · {link}\n\nOpen opens a [DB]("
+        "```go\nfunc /* ü 🙂 */ Open(name string) *DB\n```\n\nOpen opens a [DB]("
     )
-    assert text.endswith('```go\nprintln("opened")\n// Output:\n// opened\n```')
+    assert '```go\nprintln("opened")\n// Output:\n// opened\n```' in text
+    link = "[pkg.go.dev](https://pkg.go.dev/example.com/go-kv@v1.2.0#Open)"
+    assert text.endswith(f"`example.com/go-kv@v1.2.0` · {link}")
+
+
+@pytest.mark.parametrize("snippet", ["os.Op$0en", "*os.Fi$0le", "slices.Con$0cat"])
+def test_the_version_needs_no_scrolling(probe, snippet):
+    lines = [line for line in probe.hover(snippet).split("\n") if line and "```" not in line]
+    assert "std@go1." in "".join(lines[:8])
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,6 @@ ACTIVE_TEXT = """\
 
 [command]: command:workbench.action.files.newUntitledFile
 """
-QUICK_ENTER = """(input, text) => {
-  input.value = text;
-  input.dispatchEvent(new InputEvent("input", { bubbles: true }));
-  input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", keyCode: 13, bubbles: true }));
-}"""
 
 
 def configure(project, settings):
@@ -69,8 +64,9 @@ def test_search_is_marked_partial_until_a_download_ends(project, vscode):
         until(lambda: editor.text(".quick-input-title") == "Search Go symbols")
         editor.picker.get_by_text("kv.DB.Flush", exact=True).wait_for()
 
-        # Both at once, so that Enter comes while the earlier query's hits are still on show.
-        editor.picker.locator("input[type=text]").evaluate(QUICK_ENTER, "Open")
+        # Enter comes while the earlier query's hits are still on show.
+        editor.picker.locator("input[type=text]").fill("kv.Open")
+        editor.window.keyboard.press("Enter")
         assert "example.com/kv@v1.2.0" in editor.page_text("kv.Open")
 
         editor.run("godocent: Search Symbols…")

@@ -4,10 +4,11 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 
 import pytest
 
-from support.clients import GODOCENT
+from support.clients import GODOCENT, call, mcp_client, run_cli
 
 WORLD = """
 -- go.mod --
@@ -69,13 +70,13 @@ def test_one_signal_ends_a_command_and_its_children(world, silent, command, stop
 
 @pytest.mark.parametrize("command", ["mcp", "lsp", "mcp --port 0"])
 def test_one_ctrl_c_ends_a_server(world, command):
-    call = b'{"jsonrpc":"2.0","id":1,"method":"ping"}\n'
+    ping = b'{"jsonrpc":"2.0","id":1,"method":"ping"}\n'
     with start(world(WORLD), *command.split()) as process:
         if "--port" in command:
             assert b"serving MCP" in process.stderr.readline()
         else:
-            head = b"Content-Length: %d\r\n\r\n" % len(call)
-            os.write(process.stdin.fileno(), head * (command == "lsp") + call)
+            head = b"Content-Length: %d\r\n\r\n" % len(ping)
+            os.write(process.stdin.fileno(), head * (command == "lsp") + ping)
             assert process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 130
@@ -97,3 +98,38 @@ def test_a_reader_that_leaves_is_no_failure_to_report(world):
     with start(world(WORLD), "doc", "strings", stdout=writing) as process:
         os.close(writing)
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+async def test_a_server_whose_folder_is_removed_still_answers_for_a_project(world, tmp_path):
+    made = world(WORLD)
+    project, made.root = made.path(), tmp_path / "doomed"
+    made.root.mkdir()
+    async with mcp_client(made) as client:
+        made.root.rmdir()
+        found = await call(client, "get_docs", targets=["kv.Open"], project=project)
+    assert found["results"][0]["version"] == "v1.0.0"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("command", ["check", "check --json", "doc Latin --json", "doc Latin"])
+def test_a_latin_1_file_name_gives_no_traceback(world, command):
+    made = world(WORLD)
+    made.write(os.fsdecode(b"caf\xe9.go"), 'package app\n\nvar Latin int = ""\n')
+    with start(made, *command.split()) as process:
+        output, complaint = process.communicate()
+    assert b"Traceback" not in complaint and complaint.count(b"\n") <= 1
+    assert b"caf" in output or (
+        (process.returncode > 1 and b"_ERROR: " in complaint) or b"INVALID_INPUT" in complaint
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("big.go", "package app\n" + " " * 2**25), ("go.mod", "module m\nrequire (((\n")],
+    ids=["go", "mod"],
+)
+def test_a_missing_name_comes_with_the_file_that_could_not_be_read(world, name, content):
+    made = world(WORLD)
+    made.write(name, content)
+    complaint = run_cli(made, "doc", "Absent").stderr
+    assert complaint.startswith("NOT_FOUND") and name in complaint

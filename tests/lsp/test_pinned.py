@@ -1,6 +1,7 @@
 """The main job on real modules: every way in gives the docs of the pinned version."""
 
 import json
+import re
 
 import pytest
 
@@ -87,4 +88,5 @@ def test_the_terminal_gets_the_pinned_docs(project):
     missing = run_cli(project, "doc", "uuid.NewV7")
     assert (missing.returncode, missing.stdout) == (1, "")
     assert missing.stderr.startswith("NOT_FOUND")
-    assert "It exists in v1.6.0" in missing.stderr
+    # The first is v1.5.0, which the proxy has only if something else has downloaded it.
+    assert re.search(r"It exists in v1\.[56]\.0", missing.stderr)

@@ -19,7 +19,7 @@ def run_cli(world, *arguments, stdin=None):
         env=world.env,
         input=stdin,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=180,
     )
 

@@ -39,6 +39,7 @@ SETTINGS = {
     # A page that takes the focus as it loads must not close the picker that a test just opened.
     "workbench.quickOpen.closeOnFocusLost": False,
     "git.enabled": False,
+    "window.restoreWindows": "preserve",  # Also when the address names a file to open.
     "terminal.integrated.gpuAcceleration": "off",  # So that its text can be read.
 }
 CENTRE_OF_WORD = """(word) => {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import gc
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,6 +87,9 @@ def root() -> None:
 
 def run(arguments: list[str]) -> None:
     leave_on_signals()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # On Windows a pipe has the ANSI code page.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     with _endings():
         if sys.stdout is None:
             raise OSError(errno.EBADF, "standard output is closed")

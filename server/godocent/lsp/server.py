@@ -184,10 +184,11 @@ class Server(LanguageServer):
 def _converter() -> Converter:
     """Keep a value that a later LSP added as it is, rather than refuse its whole message."""
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
-    converter.register_structure_hook_func(
-        lambda kind: isinstance(kind, type) and issubclass(kind, Enum),
-        lambda value, kind: next((each for each in kind if each.value == value), value),
-    )
+    for each in vars(types).values():
+        if isinstance(each, type) and issubclass(each, Enum):
+            converter.register_structure_hook(
+                each, lambda value, kind: next((m for m in kind if m.value == value), value)
+            )
     return converter
 
 

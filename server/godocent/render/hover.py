@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from godocent.base.model.comment import DocLink
@@ -17,9 +18,11 @@ MAX_CHARS = 4900
 MAX_EXAMPLE_LINES = 25
 MAX_EXAMPLE_CHARS = 1500
 MAX_DECLARATION_CHARS = 1200
-SHORT_DECLARATION_LINES = 8
+VISIBLE_LINES, LINE_CHARS = 8, 70  # What a hover shows with no scrolling, in VS Code.
 MAX_NOTE_CHARS = 600
 MAX_METHODS_CHARS = 400
+
+_ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)")
 
 Doc = SymbolDoc | PackageDoc
 # Turns a godocent: link into the address that this client follows; "" if it follows none.
@@ -39,11 +42,10 @@ def full(hover: Hover, site: str | None = None, local: LocalLinks = no_links) ->
     code = _code(doc)
     if isinstance(doc, SymbolDoc) and doc.local:
         return f"{code}\n\n{prose(doc, site, MAX_CHARS - len(code) - 10)}".rstrip()
-    # The version and the warnings stand where nothing long pushes them out of sight.
-    head = [code, _heading(hover, doc, site, local), *_notices(hover)]
-    tail = [_methods(hover.method_names), _implementations(hover), _example(doc)]
-    body = prose(doc, site, MAX_CHARS - sum(len(part) + 2 for part in head + tail) - 10)
-    return "\n\n".join(filter(None, [*head, body, *tail]))
+    after = [_methods(hover.method_names), _implementations(hover), _example(doc)]
+    notices, footer = _notices(hover), _footer(hover, doc, site, local)
+    room = MAX_CHARS - sum(len(part) + 2 for part in (code, *after, *notices, footer, footer))
+    return _laid_out(doc, code, notices, [prose(doc, site, room), *after], footer)
 
 
 def companion(hover: Hover, site: str | None = None, local: LocalLinks = no_links) -> str:
@@ -51,11 +53,29 @@ def companion(hover: Hover, site: str | None = None, local: LocalLinks = no_link
     doc = hover.subject
     if doc is None or (isinstance(doc, SymbolDoc) and doc.local):
         return ""
-    parts = [_deprecation(doc), *_notices(hover), _implementations(hover), _example(doc)]
+    first, notices, body = (
+        _deprecation(doc),
+        _notices(hover),
+        [_implementations(hover), _example(doc)],
+    )
     is_dependency = doc.origin.module != STD and not doc.origin.main
-    if doc.origin.module and not doc.origin.main and (is_dependency or any(parts)):
-        parts.insert(0, _heading(hover, doc, site, local))
-    return "\n\n".join(filter(None, parts))
+    is_told = (
+        doc.origin.module
+        and not doc.origin.main
+        and (is_dependency or first or any(body + notices))
+    )
+    return _laid_out(doc, first, notices, body, _footer(hover, doc, site, local) if is_told else "")
+
+
+def _laid_out(doc: Doc, first: str, notices: list[str], body: list[str], footer: str) -> str:
+    """If an editor will make the reader scroll, the version and the warnings also stand on top."""
+    text = "\n\n".join(filter(None, [first, *body, *notices, footer]))
+    shown = (line for line in text.split("\n") if line and not line.startswith("```"))
+    if sum(1 + len(_ADDRESS.sub("", line)) // LINE_CHARS for line in shown) <= VISIBLE_LINES:
+        return text
+    is_unsaid = doc.origin.version and origins.label(doc.origin) not in first
+    version = code_span(origins.label(doc.origin)) if is_unsaid else ""
+    return "\n\n".join(filter(None, [first, version, *notices, *body, footer]))
 
 
 def missing(marks: Sequence[Mark], local: LocalLinks = no_links) -> str:
@@ -94,7 +114,7 @@ def _code(doc: Doc) -> str:
         if isinstance(doc, PackageDoc)
         else doc.declaration
     )
-    if text.count("\n") > SHORT_DECLARATION_LINES and doc.origin.version:
+    if text.count("\n") >= VISIBLE_LINES - 2 and doc.origin.version:
         text = text.replace("\n", f" // {origins.label(doc.origin)}\n", 1)
     return fence(_clipped(text, MAX_DECLARATION_CHARS))
 
@@ -149,7 +169,7 @@ def _notices(hover: Hover) -> list[str]:
     return [inline(_clipped(each, MAX_NOTE_CHARS // 2)) for each in (*hover.notices, *notes)[:5]]
 
 
-def _heading(hover: Hover, doc: Doc, site: str | None, local: LocalLinks) -> str:
+def _footer(hover: Hover, doc: Doc, site: str | None, local: LocalLinks) -> str:
     package, name = (doc.path, "") if isinstance(doc, PackageDoc) else (doc.package, doc.name)
     parts = [code_span(origins.label(doc.origin)), *map(inline, origins.facts(doc))]
     if hover.since and not doc.added_in:

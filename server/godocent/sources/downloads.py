@@ -32,7 +32,7 @@ from godocent.golang.modules.sums import GO_MOD, Sums, go_mod_h1
 from godocent.sources.http import Http, Reply
 from godocent.sources.modcache import Chores, GoModuleCache, ModuleCache, OwnModuleCache, Receipt
 from godocent.sources.proxy import Proxy, not_module_data
-from godocent.sources.trees import DirTree, OpenZips, ZipTree, zip_faults
+from godocent.sources.trees import DirTree, ZipTree, zip_faults
 
 if TYPE_CHECKING:
     from godocent.sources.repositories import Repositories
@@ -74,7 +74,6 @@ class Downloads:
         self.go = GoModuleCache(settings.go.modcache)
         self.own = own or OwnModuleCache(settings.cache_dir)
         self.proxy = Proxy(settings, http, self.own, requires)
-        self.zips = OpenZips()
         self.chores = Chores()
         self._settings = settings
         self._http = http
@@ -230,9 +229,7 @@ class Downloads:
             wait = Budget(REPAIR_WAIT_SECONDS)
             self._download(module, version, (receipt.h1,), wait, damaged=receipt)
 
-        tree = ZipTree(
-            archive, prefix, root, f"{module}@{version} {receipt.h1}", restore, self.zips
-        )
+        tree = ZipTree(archive, prefix, root, f"{module}@{version} {receipt.h1}", restore)
         if receipt.verified:
             return Copy(tree, "download", True)
         reason = self._exemption(module) or "the checksum database could not be asked"

@@ -94,7 +94,7 @@ class OwnModuleCache(ModuleCache):
 
     def __init__(self, cache_dir: str) -> None:
         super().__init__(os.path.join(cache_dir, "mod"), os.path.join(cache_dir, "src"))
-        self.tally = SizeTally(cache_dir)
+        self.tally = self.ledger = SizeTally(cache_dir)  # Released as `ledger`.
         # Stands in, until the process ends, for a cache folder that cannot be written.
         self.spare: OwnModuleCache | None = None
         self._spare_lock = threading.Lock()

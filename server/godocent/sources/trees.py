@@ -12,7 +12,7 @@ from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from godocent.base.errors import InvalidInput, NotFound, StorageError
 from godocent.base.files import write_atomically
@@ -31,6 +31,14 @@ _TICK_NS = 30_000_000
 _LISTED_NAMES = 10_000
 _ZIP_ENTRIES = 20_000
 _ZIP_OVERHEAD = 500  # An open zip weighs this many entries, which bounds file descriptors.
+
+_lock = threading.Lock()
+_listings: LRUCache[tuple[str, str, str], Listing] = LRUCache(
+    _LISTED_NAMES, lambda found: min(_LISTED_NAMES, 4 + len(found.files) + len(found.folders))
+)
+_archives: LRUCache[tuple[str, str | None], _Archive] = LRUCache(
+    _ZIP_ENTRIES, lambda archive: min(_ZIP_ENTRIES // 2, _ZIP_OVERHEAD + len(archive.zip.filelist))
+)
 
 
 def file_stamp(path: str) -> str:
@@ -130,12 +138,17 @@ class DirTree(_Tree):
         self._nested = nested
 
     def listing(self, folder: str) -> Listing:
-        try:
-            if self.key is None:
-                return _scan(self.path(folder))
-            return _fixed_listing(self.path(folder), self.key)
-        except OSError:
-            return EMPTY
+        if self.key is None:
+            return self._scan(folder)
+        entry = self.root, self.key, folder
+        with _lock:
+            known = _listings.get(entry)
+        if known is not None:
+            return known
+        if (found := self._scan(folder)) != EMPTY:
+            with _lock:
+                _listings[entry] = found
+        return found
 
     def read(self, name: str) -> bytes:
         return read_file(self.path(name))
@@ -149,27 +162,16 @@ class DirTree(_Tree):
     def _is_foreign(self, folder: str) -> bool:
         return folder in self._nested or (self.key is None and os.path.islink(self.path(folder)))
 
-
-def _scan(folder: str) -> Listing:
-    files, folders = [], []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            with suppress(OSError):  # A link that loops.
-                if entry.is_file():
-                    files.append(entry.name)
-                elif entry.is_dir():
-                    folders.append(entry.name)
-    return Listing(tuple(sorted(files)), tuple(sorted(folders)))
-
-
-def _weight(listing: Listing) -> int:
-    return min(_LISTED_NAMES, 4 + len(listing.files) + len(listing.folders))
-
-
-@cached(LRUCache(_LISTED_NAMES, _weight), lock=threading.Lock())
-def _fixed_listing(folder: str, key: str) -> Listing:
-    """List a folder that cannot change while it has this key."""
-    return _scan(folder)
+    def _scan(self, folder: str) -> Listing:
+        files, folders = [], []
+        with suppress(OSError), os.scandir(self.path(folder)) as entries:
+            for entry in entries:
+                with suppress(OSError):  # A link that loops.
+                    if entry.is_file():
+                        files.append(entry.name)
+                    elif entry.is_dir():
+                        folders.append(entry.name)
+        return Listing(tuple(sorted(files)), tuple(sorted(folders)))
 
 
 class _Archive:
@@ -214,29 +216,6 @@ class _Archive:
             return file.read(entry.file_size + 1)
 
 
-class OpenZips:
-    """The zips that were read last, kept open. Safe to share between threads."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._open: LRUCache[tuple[str, str | None], _Archive] = LRUCache(
-            _ZIP_ENTRIES, lambda each: min(_ZIP_ENTRIES // 2, _ZIP_OVERHEAD + len(each.names))
-        )
-
-    def get(self, path: str, key: str | None) -> _Archive:
-        with self._lock:
-            archive = self._open.get((path, key))
-        if archive is None:
-            archive = _Archive(path)
-            with self._lock:
-                self._open[path, key] = archive
-        return archive
-
-    def forget(self, path: str, key: str | None) -> None:
-        with self._lock:
-            self._open.pop((path, key), None)
-
-
 class ZipTree(_Tree):
     """The entries of a zip that lie under `prefix`. `root` is where `extract` puts them.
 
@@ -250,13 +229,11 @@ class ZipTree(_Tree):
         root: str,
         key: str | None = None,
         restore: Callable[[], object] | None = None,
-        zips: OpenZips | None = None,
     ) -> None:
         super().__init__(root, key)
         self.archive = archive
         self._prefix = prefix
         self._restore = restore
-        self._zips = zips or OpenZips()
 
     def listing(self, folder: str) -> Listing:
         prefix = f"{self._prefix}{folder}/" if folder else self._prefix
@@ -289,10 +266,18 @@ class ZipTree(_Tree):
         return path
 
     def _use(self, action: Callable[[_Archive], T], again: bool = True) -> T:
+        entry = self.archive, self.key
         try:
-            return action(self._zips.get(self.archive, self.key))
+            with _lock:
+                archive = _archives.get(entry)
+            if archive is None:
+                archive = _Archive(self.archive)
+                with _lock:
+                    _archives[entry] = archive
+            return action(archive)
         except zip_faults() as error:
-            self._zips.forget(self.archive, self.key)
+            with _lock:
+                _archives.pop(entry, None)
             if not (again and self._restore):
                 raise StorageError(f"cannot read {self.archive}: {error}") from None
         self._restore()

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from msgspec.structs import replace
+
 from godocent.base.errors import GodocentError
-from godocent.base.model.docs import Usage
+from godocent.base.model.docs import SymbolDoc, Usage
 from godocent.base.model.origin import STD, ModuleSource, Origin
+from godocent.features.docs.lookup import Found
 from godocent.golang.modules import paths
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.types.packages import Package, Symbol
@@ -24,7 +27,7 @@ MAX_PLACES = 4  # In one file.
 MAX_FILE_BYTES = 400_000
 
 
-def has_callers(origin: Origin) -> bool:
+def _has_callers(origin: Origin) -> bool:
     """Tell a dependency whose source is at hand."""
     return origin.module not in (STD, "") and origin.source != "pkgsite" and not origin.main
 
@@ -39,7 +42,15 @@ def in_tests(session: Session, package: Package, symbol: Symbol) -> tuple[Usage,
     return found or _usages(session, symbol, module, others, "")
 
 
-def elsewhere(session: Session, package: Package, symbol: Symbol) -> tuple[Usage, ...]:
+def with_usages(session: Session, doc: SymbolDoc, find: Callable[[], Found]) -> SymbolDoc:
+    """Give a doc that shows no use of its symbol one from the project or another dependency."""
+    if doc.examples or doc.usages or not _has_callers(doc.origin):
+        return doc
+    package, _, symbol, _ = find()
+    return replace(doc, usages=_elsewhere(session, package, symbol))
+
+
+def _elsewhere(session: Session, package: Package, symbol: Symbol) -> tuple[Usage, ...]:
     """Only the build's own version has uses here. Nothing is downloaded for them."""
     if not _is_worth_it(package, symbol) or not package.origin.pinned:
         return ()
@@ -60,7 +71,7 @@ def elsewhere(session: Session, package: Package, symbol: Symbol) -> tuple[Usage
 
 
 def _is_worth_it(package: Package, symbol: Symbol) -> bool:
-    return has_callers(package.origin) and not symbol.local
+    return _has_callers(package.origin) and not symbol.local
 
 
 def _dependents(session: Session, module: str) -> Iterator[ModuleSource]:

@@ -206,11 +206,8 @@ class Reference:
             return symbols.full(session, _found(session, source, name))
 
         doc = self._remembered(session, source, name, SymbolDoc, build)
-        if doc.examples or doc.usages or not callers.has_callers(doc.origin):
-            return doc
         # These change with the project, so they are no part of what is remembered.
-        package, _, symbol, _ = _found(session, source, name)
-        return msgspec.structs.replace(doc, usages=callers.elsewhere(session, package, symbol))
+        return callers.with_usages(session, doc, lambda: _found(session, source, name))
 
     def _remembered(
         self,

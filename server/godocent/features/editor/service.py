@@ -16,7 +16,7 @@ from godocent.base.model.docs import Location, PackageDoc, SymbolDoc
 from godocent.base.model.editing import CallHelp, Completions, Cursor, Hover
 from godocent.base.model.origin import STD
 from godocent.base.model.views import Nearest
-from godocent.features.docs import packages, symbols
+from godocent.features.docs import callers, packages, symbols
 from godocent.features.docs.examples import examples_of
 from godocent.features.docs.lookup import Found
 from godocent.features.docs.timeline import known_since
@@ -119,7 +119,7 @@ class Editor:
             return None
         if isinstance(subject, Package):
             return packages.full(session, subject)
-        return symbols.full(session, subject)
+        return callers.with_usages(session, symbols.full(session, subject), lambda: subject)
 
     def call_help(self, at: Cursor, budget: Budget) -> CallHelp | None:
         with suppress(RecursionError):

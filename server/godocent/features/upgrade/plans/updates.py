@@ -30,6 +30,7 @@ def plan(session: Session, vulndb: VulnDb | None, named: Sequence[str]) -> Plan:
     finally:
         planner.report(finished=True)
     outcome = planner.trials.get(chosen).outcome if chosen else _standing_still(steps)
+    outcome = replace(outcome, get=tuple(sorted(outcome.get)))
     found = Plan(root=project.root, outcome=outcome, steps=tuple(sorted(steps, key=_path)))
     return with_fixes(found, vulndb, session.budget)
 

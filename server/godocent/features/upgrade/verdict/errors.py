@@ -150,7 +150,11 @@ def _is_certain(graph: Graph, path: str) -> bool:
     if not isinstance(error, NotFound) or isinstance(error, Unavailable):
         return False
     listed = project.requirements.keys() | project.overrides.keys()
-    return any(each in listed or project.main(each) for each in paths.prefixes(path))
+    modules = [each for each in paths.prefixes(path) if each in listed or project.main(each)]
+    try:
+        return bool([graph.session.find_module(each) for each in modules])
+    except NotFound:  # It is the version that cannot be had.
+        return False
 
 
 def _declared(deltas: Deltas, node: Node) -> Iterator[tuple[GoFile, str, int]]:
