@@ -78,6 +78,8 @@ def test_go_is_run_only_for_what_is_required_or_private_and_never_offline(spied)
     calls = spied.base / "calls"
     for target in ("stranger.test/x", "stranger.test/x@v1.0.0"):
         assert run_cli(spied, "doc", target).returncode != 0
+    assert "stranger" not in calls.read_text()
+    calls.unlink()
     spied.env["GODOCENT_OFFLINE"] = "1"
     assert "GODOCENT_OFFLINE" in run_cli(spied, "doc", MODULE).stderr
     assert not calls.exists()

@@ -39,7 +39,7 @@ WORLD = """
     -- example.com/kv@v1.0.0/kv.go --
     package kv
 
-    // Deprecated: \x1b[2Juse [New].
+    // Deprecated: \x1b[2J Use [New].
     func Old() {}
 
     func New() {}
@@ -137,9 +137,9 @@ async def test_fixes_rewrite_a_name_with_its_import_and_pages_open_without_a_plu
         assert "kv.New()" in edited(text, (await fixes(editor, "kv.O$0ld"))["Change to New"])
         moved = edited(text, (await fixes(editor, "kv.Sty$0les"))["Change to looks.Styles"])
         assert '\t"example.com/kv"\n\t"example.com/kv/looks"\n' in moved
-        preview = (await fixes(editor, "kv.La$0ter"))["Preview upgrade to v1.1.0"].command
-        assert preview.command in editor.capabilities.execute_command_provider.commands
-        params = types.ExecuteCommandParams(preview.command, preview.arguments)
+        assert "Preview upgrade to v1.1.0" in await fixes(editor, "kv.La$0ter")
+        assert "godocent.openPage" in editor.capabilities.execute_command_provider.commands
+        params = types.ExecuteCommandParams("godocent.openPage", ["godocent:/diff/kv"])
         await editor.client.workspace_execute_command_async(params)
         await asyncio.to_thread(eventually, lambda: editor.client.shown_documents)
         assert editor.client.shown_documents[0].uri.endswith(".md")

@@ -27,6 +27,7 @@ SUFFIX = re.compile(f"(?:{'|'.join(SUFFIXES)})$")
 SHORTEST_ROOT = 4
 INFLECTION = re.compile(r"(.*[aeiouy].*?)(?<!e)ed|(.*[aeiouy].*)ing")
 _UNINFLECTED = frozenset({"https", "statement"})
+_IRREGULAR = {"ids": "id", "ips": "ip", "settings": "setting", "setting": "setting"}
 
 _FRAMING = """
 about again all also always another any anything available back between both certain check code come
@@ -46,8 +47,8 @@ def humps(run: str) -> list[str]:
 @lru_cache(maxsize=32768)
 def stem(word: str) -> str:
     """Reduce an English word so that its usual forms agree. The result need not be a word."""
-    if len(word) < 4 or not word.isalpha() or word in _UNINFLECTED:
-        return word
+    if len(word) < 4 or not word.isalpha() or word in _UNINFLECTED or word in _IRREGULAR:
+        return _IRREGULAR.get(word, word)
     if word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
     if len(word) > 4 and word.endswith(("ie", "ied")):

@@ -96,7 +96,8 @@ def _importers(session: Session, module: ModuleSource, path: str) -> Iterator[st
         return [name for name in islice(names, MAX_FILES_READ) if quoted in _text(module, name)]
 
     if tree.key is not None:
-        yield from session.memo(f"importers {tree.key} {path}", "", list[str], read)
+        with suppress(GodocentError):
+            yield from session.memo(f"importers {tree.key} {path}", "", list[str], read)
 
 
 def _text(module: ModuleSource, name: str) -> bytes:

@@ -21,7 +21,8 @@ from godocent.base.model.declarations import (
 from godocent.base.model.origin import STD, PackageSource
 from godocent.features.docs.declarations import one_line
 from godocent.features.search.entries import Entry, PackageEntry
-from godocent.features.search.mentions import Remarks
+from godocent.features.search.mentions import Remarks, without_addresses
+from godocent.features.docs.readme import read_readme
 from godocent.features.search.usage import Usage
 from godocent.features.search.words import folded, name_terms, prose_terms, terms_of, terms_of_run
 from godocent.golang.modules.paths import folder_in
@@ -31,6 +32,7 @@ from godocent.golang.types.packages import Package, Symbol, likely_names
 from godocent.project.loader import is_internal
 
 MAX_DOC_CHARS = 1500
+MAX_README_CHARS = 700
 MAX_SHARED_DOC_CHARS = 300
 MAX_SHOWN_CHARS = 400
 MAX_BRIEF_CHARS = 140
@@ -58,7 +60,10 @@ class Packages(Protocol):
 
 
 def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> PackageEntry:
-    doc, path = package.doc, package.path
+    doc, path, source = package.doc, package.path, package.source
+    # The module's own README tells of everything, and so of nothing in particular.
+    readme = read_readme(source.module.tree, source.folder).text if source.folder else ""
+    overview = f"{doc[:MAX_DOC_CHARS]} {without_addresses(readme)[:MAX_README_CHARS]}"
     elements = [package.name, *_HOST_OR_MAJOR.sub("", path).split("/")]
     words = (term for each in elements for word in name_terms(each) for term in word)
     return PackageEntry(
@@ -70,7 +75,7 @@ def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> Pack
         size=size,
         place=" ".join(dict.fromkeys([folded(package.name), *words])),
         about=" ".join(dict.fromkeys(prose_terms(synopsis(doc))[1:40])),
-        overview=" ".join(dict.fromkeys(prose_terms(doc[:MAX_DOC_CHARS]))),
+        overview=" ".join(dict.fromkeys(prose_terms(overview))),
         used=_share(usage.importers(path), usage.files),
         deprecated=bool(deprecation(doc)),
     )

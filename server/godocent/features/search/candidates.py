@@ -34,12 +34,14 @@ FIELD_WEIGHTS = {
     entries.IN_CODE: 0.3,
 }
 PLACE_WEIGHT = 0.7
+OVERVIEW_WEIGHT, SMALL_PACKAGE = 0.35, 150  # In a small package, the overview tells of each symbol.
 GUESS_WEIGHT = 0.7
 MAX_GUESSES = 4
 RAREST = 1000  # A word in fewer than one of so many symbols is no more telling.
 STANDING_WEIGHT = 0.3
 STANDINGS = 16
-MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 40, 4, 2
+MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 60, 4, 2
+CROWDING = 0.03  # So that one package, whose words fit the question, does not take every place.
 SMOOTHING = 200  # Symbols: a smaller module is taken to be much like all the others.
 
 _LEVELS = [
@@ -81,8 +83,9 @@ def candidates(snapshot: Snapshot, scope: Scope, query: Query, count: int) -> Ca
             raise Damaged("a posting has changed")
         base += scope.nearness[number]
         first, step = number << PACKAGE_SHIFT, STANDING_WEIGHT / STANDINGS
-        for place, score in scores.items():
-            totals[first + place] = base + score + step * standings[place]
+        own = ((score + step * standings[place], place) for place, score in scores.items())
+        for rank, (score, place) in enumerate(nlargest(count, own), 1):
+            totals[first + place] = base + score - CROWDING * log(rank)
     topics = {
         module: sum(
             share
@@ -193,11 +196,15 @@ def _scores(
 ) -> tuple[float, dict[int, float]]:
     """Return what a package's path is worth to all its symbols, and what each adds to that."""
     base, place_terms = 0.0, package.place.split()
+    overview = set(package.overview.split())
     scores: dict[int, float] = {}
     known = scores.get
     for word, share in zip(words, shares, strict=True):
         forms = _forms(word)
         placed = PLACE_WEIGHT * max(map(forms.get, place_terms, repeat(0.0)), default=0.0)
+        if not package.generated and package.size < SMALL_PACKAGE:
+            told = max((forms[term] for term in forms.keys() & overview), default=0.0)
+            placed = max(placed, OVERVIEW_WEIGHT * told)
         base += share * placed
         strongest: dict[int, float] = {}
         best = strongest.get

@@ -49,7 +49,7 @@ class Remarks:
                 self.note(path, f"{heading} {lead}", part, packages)
                 self.read_code(path, f"\n{part}".replace("\n//", "\n\t//"), packages)
                 continue
-            for block in _URL.sub(" ", part).replace("\n#", "\n\n#").split("\n\n"):
+            for block in without_addresses(part).replace("\n#", "\n\n#").split("\n\n"):
                 if title := _HEADING.match(block := block.lstrip("\n")):
                     level = len(title[1])
                     headings = {n: each for n, each in headings.items() if 1 < n < level}
@@ -100,6 +100,10 @@ class Remarks:
     def _note(self, path: str, remark: str, names: set[str]) -> None:
         if names and len(self._passages) < MAX_PASSAGES:
             self._passages.append((path, remark[:MAX_CHARS], names))
+
+
+def without_addresses(text: str) -> str:
+    return _URL.sub(" ", text)
 
 
 def _names(pattern: re.Pattern[str], text: str, packages: Collection[str]) -> set[str]:

@@ -72,7 +72,7 @@ class Model:
 
     def __init__(self, weights: str, tokenizer: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
@@ -81,9 +81,9 @@ class Model:
                 data = file.read()
             self.name = f"{crc32(data):08x}"  # Vectors are kept under it.
             self._session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(tokenizer)
-            self._tokenizer.enable_truncation(MAX_TOKENS)
-            self._tokenizer.enable_padding()
+            reader = Tokenizer.from_file(tokenizer)
+            reader.padding, reader.truncation = None, Truncation(max_length=MAX_TOKENS)
+            self._tokenizer = reader.compile()
             self.width = self.vectors(["go"]).shape[1]
         except Exception as error:  # Neither library has a common root for its errors.
             raise InvalidInput(f"the model {weights} cannot be run: {error}") from error
@@ -92,12 +92,13 @@ class Model:
         """Return a row of length 1 for each text."""
         import numpy as np
 
-        order = sorted(range(len(texts)), key=lambda at: len(texts[at]))  # For less padding.
+        encoded = [self._tokenizer.encode(text).ids for text in texts]
+        order = sorted(range(len(texts)), key=lambda at: len(encoded[at]))  # For less padding.
         inputs, rows = [each.name for each in self._session.get_inputs()], []
         for start in range(0, len(order), BATCH):
-            batch = self._tokenizer.encode_batch([texts[at] for at in order[start : start + BATCH]])
-            ids = np.array([each.ids for each in batch], np.int64)
-            mask = np.array([each.attention_mask for each in batch], np.int64)
+            batch = [encoded[at] for at in order[start : start + BATCH]]
+            padded = np.array([each + [-1] * (len(batch[-1]) - len(each)) for each in batch], np.int64)
+            ids, mask = padded.clip(0), (padded >= 0).astype(np.int64)
             given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
             tokens = self._session.run(None, {name: given[name] for name in inputs})[0]
             rows.append((tokens * mask[:, :, None]).sum(axis=1, dtype=np.float32))

@@ -66,6 +66,7 @@ def pack(indexed: Indexed, needs: dict[str, str]) -> Packed:
         tokens.append((NAME if is_prominent else BODY) + term)
         if is_prominent and term.isalpha():
             words.append(term)
+    tokens += (BODY + term for term in package.overview.split() if term not in found)
     names = [folded(entry.name.rpartition(".")[2]) for entry in entries]
     spelled = {n for n, e in zip(names, entries, strict=True) if not e.generated}
     called = {n for n, e in zip(names, entries, strict=True) if e.kind not in ("const", "field")}

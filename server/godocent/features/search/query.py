@@ -112,7 +112,7 @@ def _words(text: str, is_name: bool) -> list[Word]:
     is_goal = False
     for word, term in zip(written, terms, strict=True):
         if term not in words and len(words) < MAX_WORDS:
-            is_frame = term in FRAMING and not is_name
+            is_frame = (term in FRAMING or word.isdigit()) and not is_name
             weight = FILLER if term in STOP_TERMS else FRAME if is_frame else 1
             words[term] = Word(word, term, _forms(word, term), weight, is_goal)
         is_goal = word in ("to", "into", "as") or (is_goal and word not in ("from", "with", "of"))

@@ -18,7 +18,7 @@ from godocent.features.search.scope import Home, Scope
 from godocent.features.search.signals import Examiner
 from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
 
-CANDIDATES = 150
+CANDIDATES = 220
 CLOSE_CANDIDATES = 60
 # What is decided, not fitted to queries.
 POLICY = {

@@ -91,7 +91,7 @@ def _nearness(home: Home) -> float:
     depth = package.path.count("/") - module.count("/")
     return (
         0.05 * home.imported
-        + 0.08 * (module != STD and not home.indirect and depth < 2)
+        + (0.08 if depth < 2 else 0.05) * (module != STD and not home.indirect)
         - 0.15 * home.indirect
         - 0.15 * bool(package.availability)
         - 0.1 * (package.generated and not home.imported)
