@@ -22,7 +22,8 @@ from godocent.features.cache.schedule import tidy_if_due
 from godocent.golang.syntax.lexical import BOM
 from godocent.project.loader import Loader
 from godocent.project.locator import Locator
-from godocent.project.workspace import Project, Workspace
+from godocent.project.workspace import Project as Project
+from godocent.project.workspace import Workspace
 from godocent.sources.trees import read_file
 
 if TYPE_CHECKING:
@@ -168,7 +169,7 @@ class Library:
     def guides(self) -> Guides:
         from godocent.features.guides.service import Guides
 
-        return Guides(self.settings, self.locator, self.loads, self.loader)
+        return Guides(self.settings, self.locator, self.loads, self.loader, self.requests)
 
     @service
     def pkgsite(self) -> Pkgsite:

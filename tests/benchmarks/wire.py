@@ -6,13 +6,18 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from collections import namedtuple
 from pathlib import Path
 
 SERVICES_OFF = {"GOPROXY": "off", "GOSUMDB": "off", "GOTOOLCHAIN": "local", "GOFLAGS": ""} | {
     f"GODOCENT_{name}": "off" for name in ("PKGSITE_URL", "INDEX_URL", "VULNDB_URL", "DIRECT")
 }
 GODOCENT = str(Path(sys.executable).with_name("godocent"))
+
+
+Spent = namedtuple("Spent", "cpu memory status output")
 
 
 def offline(caches, **more):
@@ -26,6 +31,17 @@ def timed(work):
     start = time.perf_counter()
     result = work()
     return 1000 * (time.perf_counter() - start), result
+
+
+def spent(command, folder, env):
+    """Run a command. Return its CPU seconds with its children's, its peak MiB, status and output."""
+    with tempfile.TemporaryFile("w+") as output:
+        process = subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        seconds = usage.ru_utime + usage.ru_stime
+        return Spent(seconds, usage.ru_maxrss / 1024, process.returncode, output.read())
 
 
 def p95(times):
@@ -146,8 +162,8 @@ class Editor(Peer):
 
 
 class Agent(Peer):
-    def __init__(self, folder, env):
-        super().__init__([GODOCENT, "mcp"], folder, env)
+    def __init__(self, folder, env, *options):
+        super().__init__([GODOCENT, "mcp", *options], folder, env)
         client = {"name": "benchmark", "version": "1"}
         start = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
         self.request("initialize", start)
@@ -157,7 +173,7 @@ class Agent(Peer):
         result = self.request("tools/call", {"name": tool, "arguments": arguments})
         if result.get("isError"):
             raise SystemExit(f"{tool} {arguments}: {result['content'][0]['text']}")
-        return result["structuredContent"]
+        return result.get("structuredContent") or result["content"][0]["text"]
 
     def frame(self, body):
         return body + b"\n"

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from godocent.base.errors import InvalidInput, ParseError
-from godocent.features.guides import layout
-from godocent.features.guides.page import MAX_PAGE_BYTES, markdown_of, plain_text, read_page
-from godocent.features.guides.tailwind.apitable import table_rows
+from godocent.markdown import layout
+from godocent.markdown.page import MAX_PAGE_BYTES, markdown_of, plain_text, read_page
+from godocent.markdown.tailwind.apitable import table_rows
 
 DOCUSAURUS = """\
 ---

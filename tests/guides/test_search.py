@@ -3,6 +3,7 @@ import pytest
 from godocent.base.budget import Budget
 from godocent.base.errors import Cancelled, InvalidInput
 from godocent.features.guides.terms import stem
+from godocent.library import Library
 
 FILLER = "The daemon reads its settings when it starts. " * 20
 
@@ -155,3 +156,25 @@ def test_cancelled_search_stops(site):
     budget.cancel()
     with pytest.raises(Cancelled):
         site("-- a.md --\nword\n").guides.search(None, "word", budget)
+
+
+def test_a_section_is_found_through_the_headings_above_it(world):
+    page = "# Parts\n\n" + "".join(
+        f"## {part}\n\nIt is a part.\n\n### Styles\n\nStyle the prompt{more}.\n\n"
+        for part, more in (("List", " or the prompt of its filter"), ("Textinput", " of it"))
+    )
+    w = world("-- go.mod --\nmodule example.com/app\n")
+    w.write("README.md", page)
+    library = Library(w.settings)
+    query = "style the textinput prompt"
+    (hit,) = library.guides.search(library.project(w.path()), query, Budget()).hits
+    assert (hit.heading, hit.snippet) == ("Styles", "Style the prompt of it.")
+
+
+def test_pages_of_the_pinned_major_version_beat_those_of_older_ones(world):
+    w = world("-- go.mod --\nmodule example.com/cli/v3\n")
+    for major, text in ((1, "Flags flags."), (2, "Flags flags."), (3, f"Flags. {FILLER}")):
+        w.write(f"docs/v{major}/flags.md", f"# Flags\n\n{text}\n")
+    library = Library(w.settings)
+    hits = library.guides.search(library.project(w.path()), "flags", Budget()).hits
+    assert hits[0].page.slug == "docs/v3/flags"

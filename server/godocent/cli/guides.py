@@ -9,8 +9,8 @@ import click
 
 from godocent.base.errors import GodocentError
 from godocent.base.model.guides import MAX_RESULTS, USUAL_RESULTS
+from godocent.base.model.presets import PRESETS
 from godocent.cli.common import Query, print_screen, query_command
-from godocent.features.guides.presets import PRESETS
 from godocent.features.guides.service import Guides
 from godocent.render import guides as render
 from godocent.render.escape import printable

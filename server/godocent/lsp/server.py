@@ -19,12 +19,11 @@ from godocent import __version__
 from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
 from godocent.base.model.marks import Marks
-from godocent.library import Library
+from godocent.library import Library, Project
 from godocent.lsp.client import Client
 from godocent.lsp.documents import Document, encoded, path_of
 from godocent.lsp.latest import LatestVersions
 from godocent.lsp.progress import ProgressItems
-from godocent.project.workspace import Project
 from godocent.render.pages import Page
 from godocent.render.plain import sentence
 from godocent.workers import Workers

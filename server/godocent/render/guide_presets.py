@@ -13,7 +13,7 @@ from godocent.base.model.guides import (
     PageSummary,
     Problem,
 )
-from godocent.features.guides.presets import Preset
+from godocent.base.model.presets import Preset
 from godocent.render.escape import code_span
 
 SHORT_COMMIT = 7

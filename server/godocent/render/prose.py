@@ -47,7 +47,7 @@ def embedded(text: str, source: str, folder: str) -> str:
 
     It has no HTML, and its links to its own headings miss the page's headings of the same name.
     """
-    from godocent.features.guides.page import markdown_of, read_page
+    from godocent.markdown.page import markdown_of, read_page
 
     try:
         sections = read_page("README.md", text.encode(errors="replace")).sections

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
 
+from godocent.base.errors import NotFound
 from godocent.base.model.origin import Origin
 
 USUAL_RESULTS = 8
@@ -84,3 +86,19 @@ class PageList(msgspec.Struct, frozen=True, kw_only=True):
 class SourceList(msgspec.Struct, frozen=True, kw_only=True):
     sources: tuple[GuideSource, ...]
     problems: tuple[Problem, ...]
+
+
+def path_slug(name: str) -> str:
+    """The path less its extension and a final `/index`."""
+    stem = name.rpartition(".")[0]
+    return stem[: -len("/index")] if stem.lower().endswith("/index") else stem
+
+
+class UnknownPage(NotFound):
+    """A page that a source does not have, with those that come closest."""
+
+    def __init__(self, source: str, slug: str, closest: Sequence[PageSummary]) -> None:
+        slugs = ", ".join(page.slug for page in closest)
+        hint = f"Closest matches: {slugs}." if slugs else "List or search its guides."
+        super().__init__(f"{source} has no guide {slug!r}", hint)
+        self.closest = tuple(closest)

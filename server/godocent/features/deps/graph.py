@@ -34,7 +34,7 @@ def dependencies(session: Session, vulndb: VulnDb, wanted: str | None) -> Depend
     project = session.project
     if not project.mains:
         raise NotFound(f"there is no go.mod in or above {project.root}", "Name a Go project.")
-    listed = session.loader.locator.build_list(project, session.budget)
+    listed = session.build_list()
     mains = tuple(each.path for each in listed.modules if each.main)
     modules = [each for each in listed.modules if not each.main]
     edges, arrivals = _graph(listed)
@@ -79,7 +79,6 @@ class Lookups:
         return tuple(found)
 
     def one(self, module: BuildModule) -> Dependency:
-        project, budget = self._session.project, self._session.budget
         budget.check()
         path, version = published_as(module.path, module.version, module.replacement)
         known = Dependency(module=module, vulns=vuln_report(self._vulndb, path, version, budget))
@@ -89,7 +88,7 @@ class Lookups:
             return replace(known, unchecked=failures[-1])
         began, listed, failure = time.monotonic(), None, None
         try:
-            listed = self._session.loader.locator.versions(project, module.path, budget)
+            listed = self._session.versions(module.path, budget)
             failure = "the module proxy could not be asked" if listed.stale else None
         except Cancelled:
             raise
@@ -183,7 +182,7 @@ def _importers(session: Session, modules: set[str], module: str) -> tuple[str, .
 
     importers = []
     for folder in project_folders(session):
-        source = session.loader.locator.of_file(session.project, os.path.join(folder.path, "_.go"))
+        source = session.find_file(os.path.join(folder.path, "_.go"))
         users = []
         for name in folder.names:
             with suppress(NotFound):

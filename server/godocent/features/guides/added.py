@@ -11,7 +11,7 @@ import msgspec
 from godocent.base.errors import InvalidInput, NotFound, ParseError, StorageError
 from godocent.base.files import text_of, write_atomically
 from godocent.base.model.origin import STD
-from godocent.features.guides.presets import PRESETS
+from godocent.base.model.presets import PRESETS
 from godocent.sources.git_checkouts import Remote
 from godocent.sources.trees import read_file
 

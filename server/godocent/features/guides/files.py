@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from godocent.base.model.guides import path_slug as path_slug
 from godocent.base.model.origin import FileTree
 
 EXTENSIONS = (".md", ".mdx", ".markdown")
@@ -43,12 +44,6 @@ def stays_inside(tree: FileTree, name: str) -> bool:
     if not os.path.islink(path):
         return True
     return os.path.realpath(path).startswith(os.path.join(os.path.realpath(tree.path("")), ""))
-
-
-def path_slug(name: str) -> str:
-    """The path less its extension and a final `/index`."""
-    stem = name.rpartition(".")[0]
-    return stem[: -len("/index")] if stem.lower().endswith("/index") else stem
 
 
 def reading_order(name: str) -> tuple[bool, str, str]:

@@ -15,17 +15,24 @@ from typing import TypeVar
 
 import msgspec
 
-from godocent.base.budget import Budget, Loads, Progress
+from godocent.base.budget import BackgroundBudget, Budget, Loads, Progress, Requests
 from godocent.base.database import Lost, as_json, index_file
 from godocent.base.errors import GodocentError, InvalidInput
 from godocent.base.model.origin import FileTree
+from godocent.base.stamps import code_stamp
 from godocent.features.guides.files import guide_files
 from godocent.features.guides.postings import SEGMENT_PAGES, Entry, Excerpt, Segment
 from godocent.features.guides.terms import Token
 
 T = TypeVar("T")
 
-FILE_NAME = "guides-v1.sqlite"  # Rename it when pages are read or split into terms differently.
+FILE_NAME = "guides-v1.sqlite"  # Raise the number when the tables change.
+# What a segment's content depends on. It is a part of each segment's name.
+CODE = code_stamp(
+    "markdown",
+    "base/english.py",
+    *(f"features/guides/{name}.py" for name in ("indexer", "postings", "terms")),
+)
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS segment (
     id INTEGER PRIMARY KEY, tree TEXT NOT NULL, siblings INTEGER NOT NULL, entries BLOB NOT NULL);
@@ -45,7 +52,8 @@ class SegmentGone(Lost):
 
 
 class GuideIndex:
-    def __init__(self, cache_dir: str, loads: Loads) -> None:
+    def __init__(self, cache_dir: str, loads: Loads, requests: Requests | None = None) -> None:
+        self._requests = requests or Requests()
         self._database = index_file(cache_dir, FILE_NAME, SCHEMA)
         self._loads = loads
         self._building = threading.Lock()  # One at a time: more would add memory and no speed.
@@ -65,7 +73,7 @@ class GuideIndex:
         with self._database.reading() as connection:
             query = "SELECT id, siblings FROM segment WHERE tree = ? ORDER BY id"
             stored = dict(connection.execute(query, (key,)).fetchall())
-        if tree.key and stored and set(stored.values()) == {len(stored)}:
+        if tree.key and stored and set(stored.values()) == {_whole(len(stored))}:
             return tuple(stored)
         plan = _plan(key, tree, guide_files(tree, module), label)
         ids = tuple(sorted(plan))
@@ -126,12 +134,15 @@ class GuideIndex:
     ) -> None:
         title, done = f"Indexing the guides of {label}", 0
         known: dict[str, Token] = {}
+        yielding = BackgroundBudget(self._requests)
         total = sum(map(len, missing.values()))
         try:
             for segment, names in missing.items():
                 budget.report(Progress(title, done, total, "pages"))
                 with self._building:
-                    self._store(segment, key, len(ids), _build(tree, names, known))
+                    self._store(
+                        segment, key, _whole(len(ids)), _build(tree, names, known, yielding)
+                    )
                 done += len(names)
         finally:
             budget.report(Progress(title, done, total, "pages", finished=True))
@@ -158,12 +169,17 @@ class GuideIndex:
             )
 
 
-def _build(tree: FileTree, names: list[str], known: dict[str, Token]) -> Segment:
+def _whole(count: int) -> int:
+    """Say in one number how many segments a tree has, and which code made them."""
+    return int(CODE, 16) << 16 | count
+
+
+def _build(tree: FileTree, names: list[str], known: dict[str, Token], budget: Budget) -> Segment:
     if not names:
         return Segment([], {}, [])
     from godocent.features.guides.indexer import build_segment
 
-    return build_segment(tree, names, known)
+    return build_segment(tree, names, known, budget)
 
 
 def _plan(key: str, tree: FileTree, names: list[str], label: str) -> dict[int, list[str]]:
@@ -179,7 +195,7 @@ def _plan(key: str, tree: FileTree, names: list[str], label: str) -> dict[int, l
     plan = {}
     for group in groups or [[]]:
         stamps = () if tree.key else (_stamp(tree, name) for name in group)
-        digest = hashlib.blake2b("\0".join([key, *group, *stamps]).encode(), digest_size=7)
+        digest = hashlib.blake2b("\0".join([CODE, key, *group, *stamps]).encode(), digest_size=7)
         plan[int.from_bytes(digest.digest())] = group
     return plan
 

@@ -9,14 +9,15 @@ from functools import partial
 
 import msgspec
 
+from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError, InvalidInput, ParseError
 from godocent.base.model.origin import FileTree
 from godocent.features.guides import postings
 from godocent.features.guides.files import path_slug
-from godocent.features.guides.page import IMAGE, LINK, Page, plain_text, read_page
 from godocent.features.guides.postings import Entry, Excerpt, Segment
-from godocent.features.guides.tailwind.classes import class_terms
 from godocent.features.guides.terms import TOKEN, Token, analyse
+from godocent.markdown.page import IMAGE, LINK, Page, plain_text, read_page
+from godocent.markdown.tailwind.classes import class_terms
 
 URL = re.compile(r"https?://[^\s)>\"']+")
 CODE_NOISE = re.compile(r"```.*|~~~.*|<!-- \[!code .*|/[/*] \[!code .*|\[!code .*")
@@ -31,10 +32,14 @@ MAX_LINKS = 2000
 MAX_KNOWN_TOKENS = 30_000
 
 
-def build_segment(tree: FileTree, names: list[str], known: dict[str, Token]) -> Segment:
+def build_segment(
+    tree: FileTree, names: list[str], known: dict[str, Token], budget: Budget | None = None
+) -> Segment:
     """Read pages. `known` remembers how tokens were split, from one segment to the next."""
     builder = _Builder(known)
     for name in names:
+        if budget:
+            budget.check()
         try:
             builder.add(name, read_page(name, tree.read(name)))
         except GodocentError as error:
@@ -96,6 +101,7 @@ class _Builder:
                 lengths=tuple(self._lengths),
                 starts=(*starts, position + 1),
                 lead=lead,
+                levels=bytes(section.level for section in page.sections),
                 links=tuple(links),
                 outline=tuple(s.title for s in page.sections if s.level > 1)[:OUTLINE_LENGTH],
                 classes=tuple(row[0] for row in page.rows[:CLASSES_LENGTH]),

@@ -34,6 +34,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     outline: tuple[str, ...] = ()  # The first few headings.
     classes: tuple[str, ...] = ()  # The first few rows of its API table.
     problem: str = ""  # Why the page could not be read; it then has nothing else.
+    levels: bytes = b""  # Of each section's heading.
 
 
 class Excerpt(msgspec.Struct, frozen=True, array_like=True):

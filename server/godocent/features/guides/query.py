@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from godocent.base.english import FRAMING
 from godocent.base.errors import InvalidInput
-from godocent.features.guides.tailwind.classes import class_guesses
 from godocent.features.guides.terms import TOKEN, Token, analyse
+from godocent.markdown.tailwind.classes import class_guesses
 
 MAX_QUERY_CHARS = 1000
 MAX_TOKENS = 40

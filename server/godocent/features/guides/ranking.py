@@ -19,8 +19,9 @@ from godocent.features.guides import postings
 from godocent.features.guides.catalog import Catalog, Listed
 from godocent.features.guides.postings import FIELDS, PAGE_SHIFT, POSITION_BITS, POSITION_MASK
 from godocent.features.guides.query import Query
-from godocent.features.guides.tailwind.classes import class_weight
 from godocent.features.guides.terms import words_of
+from godocent.golang.modules.paths import split_major
+from godocent.markdown.tailwind.classes import class_weight
 
 Occurrences = Mapping[str, Mapping[int, Sequence[int]]]  # By term, then by segment.
 Places = dict[str, Sequence[int]]  # The occurrences of each term in one page.
@@ -50,6 +51,8 @@ BREVITY_POWER = 0.3  # Few words name a page; many describe what is in it.
 CANDIDATES = 25
 PAIR_WEIGHT = 0.5
 SECTION_WEIGHT, USUAL_SECTION_WORDS = 0.6, 80
+PARENT_WEIGHT = 1.0  # Of a word in a heading above the section; its own has about as much.
+OLDER_MAJOR_FACTOR = 0.5
 LATE_SECTION_PENALTY = 0.25
 WHOLE_TITLE_WEIGHT = 0.6
 COVERAGE_POWER = 0.1
@@ -179,6 +182,8 @@ class Ranking:
         covered = sum(self.worth[term] for term in places) / (sum(self.worth.values()) or 1)
         score *= (0.1 + 0.9 * covered) ** COVERAGE_POWER
         source = bisect_right(self._firsts, number) - 1
+        if _is_of_older_major(self._sources[source][0], page.slug):
+            score *= OLDER_MAJOR_FACTOR
         inbound = self._sources[source][1].inbound[number - self._firsts[source]]
         return Ranked(score * (1 + INBOUND_WEIGHT * log1p(inbound)), source, page, section)
 
@@ -215,6 +220,8 @@ class Ranking:
         starts = page.entry.starts
         titled: defaultdict[int, float] = defaultdict(float)
         scores: defaultdict[int, float] = defaultdict(float)
+        own: defaultdict[int, set[str]] = defaultdict(set)
+        inherited: defaultdict[int, set[str]] = defaultdict(set)  # From the headings above.
         for term, codes in places.items():
             counts: defaultdict[int, float] = defaultdict(float)
             for field, weight in IN_SECTION.items():
@@ -223,12 +230,19 @@ class Ranking:
                 for code in codes[low:high]:
                     counts[bisect_right(starts, code - base) - 1] += weight
                 if field == postings.HEADING:
-                    for section in counts:
+                    for section in [*counts]:
                         titled[section] += self.worth[term]
+                        for below in _subsections(page.entry.levels, section):
+                            inherited[below].add(term)
             worth = 2 * self.worth[term]
             for section, count in counts.items():
                 size = (starts[section + 1] - starts[section]) / USUAL_SECTION_WORDS
                 scores[section] += worth * count / (count + 1.2 + 0.3 * size)
+                own[section].add(term)
+        for section, terms in own.items():
+            gain = sum(self.worth[term] for term in inherited[section] - terms)
+            scores[section] += PARENT_WEIGHT * gain
+            titled[section] += gain
         if not scores:
             return page.entry.lead, 0.0
 
@@ -237,3 +251,15 @@ class Ranking:
             return (scores[section] + titled[section]) * (1 - LATE_SECTION_PENALTY * lateness)
 
         return max(scores, key=appeal), max(scores.values())
+
+
+def _subsections(levels: bytes, section: int) -> range:
+    later = range(section + 1, len(levels))
+    end = next((each for each in later if levels[each] <= levels[section]), len(levels))
+    return range(section + 1, end)
+
+
+def _is_of_older_major(module: str, slug: str) -> bool:
+    """A module may ship the manuals of its earlier major versions, in folders such as docs/v1."""
+    folder = re.search(r"(?:^|/)v(\d+)(?:\.[\dx]+)*/", slug)
+    return folder is not None and int(folder[1]) < (split_major(module.partition("@")[0])[1] or 0)

@@ -12,9 +12,16 @@ from cachetools import LRUCache
 
 from godocent.base.budget import Budget
 from godocent.base.errors import InvalidInput, NotFound, ParseError, StorageError
-from godocent.base.model.guides import Guide, GuideHit, Heading, PageList, PageSummary, Problem
+from godocent.base.model.guides import (
+    Guide,
+    GuideHit,
+    Heading,
+    PageList,
+    PageSummary,
+    Problem,
+    UnknownPage,
+)
 from godocent.features.guides.catalog import Catalog, Listed
-from godocent.features.guides.errors import UnknownPage
 from godocent.features.guides.index import GuideIndex
 from godocent.features.guides.query import MAX_QUERY_CHARS, Query, parse_query
 from godocent.features.guides.ranking import Ranking
@@ -22,7 +29,7 @@ from godocent.features.guides.snippets import snippet
 from godocent.features.guides.source import Opened, split_reference
 
 if TYPE_CHECKING:
-    from godocent.features.guides.page import Section
+    from godocent.markdown.page import Section
 
 KEPT_PAGES = 8000
 SUGGESTIONS = 5
@@ -103,7 +110,7 @@ class Reader:
     def guide(
         self, source: Indexed, reference: str, heading: str | None, for_preset: bool
     ) -> Guide:
-        from godocent.features.guides.page import markdown_of, read_page
+        from godocent.markdown.page import markdown_of, read_page
 
         opened = source.opened
         listed, anchor = self._find(source, reference)
@@ -161,7 +168,7 @@ def _summary(page: Listed) -> PageSummary:
 
 def _part(sections: list[Section], heading: str) -> list[Section]:
     """Return the section with a title or an anchor, and those below it."""
-    from godocent.features.guides.page import anchor_of, plain_text
+    from godocent.markdown.page import anchor_of, plain_text
 
     wanted = heading[:MAX_QUERY_CHARS].strip().lstrip("#").strip()
     if not wanted:

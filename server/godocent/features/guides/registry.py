@@ -13,11 +13,11 @@ from cachetools import TTLCache
 from godocent.base.budget import Budget, Loads
 from godocent.base.errors import GodocentError, InvalidInput, ParseError
 from godocent.base.model.guides import GuideSource
+from godocent.base.model.presets import PRESETS, Preset, presets_on
 from godocent.base.settings import Settings, home_folder, redact
 from godocent.features.guides.added import Added, AddedSources
 from godocent.features.guides.files import EXTENSIONS, guide_files
 from godocent.features.guides.licenses import license_of
-from godocent.features.guides.presets import PRESETS, Preset, presets_on
 from godocent.features.guides.source import Opened, repository_on_github
 from godocent.sources.git_checkouts import Checkout, Checkouts, Remote
 from godocent.sources.trees import DirTree

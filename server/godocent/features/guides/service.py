@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from godocent.base.budget import Budget, Loads
+from godocent.base.budget import Budget, Loads, Requests
 from godocent.base.derived_cache import DerivedCache
 from godocent.base.errors import Cancelled, GodocentError, InvalidInput, NotFound, Pending
 from godocent.base.model.guides import (
@@ -20,10 +20,10 @@ from godocent.base.model.guides import (
     SourceList,
 )
 from godocent.base.model.origin import STD, ModuleSource
+from godocent.base.model.presets import PRESETS, Preset
 from godocent.base.settings import Settings
 from godocent.features.guides.index import GuideIndex
 from godocent.features.guides.licenses import license_of
-from godocent.features.guides.presets import PRESETS, Preset
 from godocent.features.guides.query import parse_query
 from godocent.features.guides.reader import Indexed, Reader
 from godocent.features.guides.registry import SourceRegistry
@@ -44,14 +44,18 @@ class Guides:
     """Where `project` is None, only presets and added sources are known."""
 
     def __init__(
-        self, settings: Settings, locator: Locator, loads: Loads, loader: Loader | None = None
+        self,
+        settings: Settings,
+        locator: Locator,
+        loads: Loads,
+        loader: Loader | None = None,
+        requests: Requests | None = None,
     ) -> None:
         self._loader = loader or Loader(
             Workspace(settings), locator, DerivedCache(settings.cache_dir)
         )
-        self._locator = locator
-        self._shelf = SourceRegistry(settings, loads)
-        self._index = GuideIndex(settings.cache_dir, loads)
+        self._registry = SourceRegistry(settings, loads)
+        self._index = GuideIndex(settings.cache_dir, loads, requests)
         self._reader = Reader(self._index)
 
     def close(self) -> None:
@@ -59,7 +63,7 @@ class Guides:
 
     def enable(self, presets: Iterable[str]) -> tuple[Preset, ...]:
         """Turn presets on by name, and return all that are on, also by their variables."""
-        return self._shelf.enable(presets)
+        return self._registry.enable(presets)
 
     def search(
         self,
@@ -120,13 +124,13 @@ class Guides:
     def sources(self, project: Project | None, budget: Budget) -> SourceList:
         """List presets, added sources and the build list, fetching none of their pages."""
         sources, problems = [], []
-        for name in self._shelf.names():
+        for name in self._registry.names():
             try:
-                sources.append(self._shelf.describe(name))
+                sources.append(self._registry.describe(name))
             except GodocentError as error:
                 problems.append(Problem(source=name, reason=str(error)))
         if project and project.mains:
-            listed = self._locator.build_list(project, budget)
+            listed = self._loader.session(project, budget).build_list()
             modules = sorted(listed.modules, key=lambda module: not (module.main or module.direct))
             sources += map(_described, modules)
             problems += (Problem(source=project.mains[0].path, reason=p) for p in listed.problems)
@@ -153,20 +157,20 @@ class Guides:
         site: str = "",
     ) -> PageList:
         """Add a folder or a git repository, once its pages could be had. Not for tool calls."""
-        self._shelf.add(name, location, ref, subfolder, site, budget)
+        self._registry.add(name, location, ref, subfolder, site, budget)
         return self.pages(None, name, budget)
 
     def remove(self, name: str) -> None:
         """Forget an added source and its checkout. A folder of the user's is not touched."""
-        self._shelf.remove(name)
+        self._registry.remove(name)
 
     def names(self) -> list[str]:
         """The presets that are on, and the added sources."""
-        return self._shelf.names()
+        return self._registry.names()
 
     def refresh(self, name: str, budget: Budget) -> PageList:
         """Resolve a git source's ref now, and bring the index of any source up to date."""
-        self._shelf.open(name, budget, refresh=True)
+        self._registry.open(name, budget, refresh=True)
         return self.pages(None, name, budget)
 
     def index_module(self, module: ModuleSource, budget: Budget) -> int:
@@ -180,27 +184,27 @@ class Guides:
         return self._reader.indexed(self._open(project, source.strip(), budget), budget)
 
     def _open(self, project: Project | None, name: str, budget: Budget) -> Opened:
-        if name.lower() in self._shelf:
-            return self._shelf.open(name.lower(), budget)
+        if name.lower() in self._registry:
+            return self._registry.open(name.lower(), budget)
         if "://" in name or name.startswith(("/", ".", "~")):
             hint = "Add it first, in a terminal: godocent guides add NAME LOCATION."
             raise InvalidInput(f"{name!r} is a location, not the name of a source", hint)
         path, _, version = name.partition("@")
-        meant = _module_meant(self._loader.session(project, budget), path) if project else None
-        if project is None or not meant:
+        session = self._loader.session(project, budget) if project else None
+        if session is None or not (meant := _module_meant(session, path)):
             raise self._unknown(name)
         modules = _modules_of(project)
         owners = [] if meant in modules else [m for m in modules if meant.startswith(f"{m}/")]
         if owners and not version:  # A package stands for the module that holds it.
             owner = max(owners, key=len)
-            module = self._locator.module(project, owner, budget)
+            module = session.find_module(owner)
             files = module.tree.listing(meant[len(owner) + 1 :]).files
             if "go.mod" not in files and any(file.endswith(".go") for file in files):
                 return open_module(module)
-        return open_module(self._locator.module(project, meant, budget, version=version or None))
+        return open_module(session.find_module(meant, version or None))
 
     def _unknown(self, name: str) -> NotFound:
-        known = ", ".join(self._shelf.names())
+        known = ", ".join(self._registry.names())
         hint = f"Give a module path{known and f', or one of: {known}'}."
         if preset := PRESETS.get(name.lower()):
             hint = f"Start the server with --guides {preset.name}, or set {preset.variable}."
@@ -226,10 +230,10 @@ class Guides:
                         problems.append(Problem(source=name, reason=str(error)))
             return late
 
-        shelved, modules = self._shelf.names(), _modules_of(project)
+        registered, modules = self._registry.names(), _modules_of(project)
         # The first round waits for nothing, so that all the downloads it starts run together.
-        gather(shelved + gather(modules, Budget(0)), budget)
-        return [ready[name] for name in shelved + modules if name in ready]
+        gather(registered + gather(modules, Budget(0)), budget)
+        return [ready[name] for name in registered + modules if name in ready]
 
 
 def _modules_of(project: Project | None) -> list[str]:

@@ -20,9 +20,9 @@ from godocent.base.model.declarations import (
 )
 from godocent.base.model.origin import STD, PackageSource
 from godocent.features.docs.declarations import one_line
+from godocent.features.docs.readme import read_readme
 from godocent.features.search.entries import Entry, PackageEntry
 from godocent.features.search.mentions import Remarks, without_addresses
-from godocent.features.docs.readme import read_readme
 from godocent.features.search.usage import Usage
 from godocent.features.search.words import folded, name_terms, prose_terms, terms_of, terms_of_run
 from godocent.golang.modules.paths import folder_in

@@ -97,7 +97,9 @@ class Model:
         inputs, rows = [each.name for each in self._session.get_inputs()], []
         for start in range(0, len(order), BATCH):
             batch = [encoded[at] for at in order[start : start + BATCH]]
-            padded = np.array([each + [-1] * (len(batch[-1]) - len(each)) for each in batch], np.int64)
+            padded = np.array(
+                [each + [-1] * (len(batch[-1]) - len(each)) for each in batch], np.int64
+            )
             ids, mask = padded.clip(0), (padded >= 0).astype(np.int64)
             given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
             tokens = self._session.run(None, {name: given[name] for name in inputs})[0]

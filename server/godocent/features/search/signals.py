@@ -168,12 +168,20 @@ class Examiner:
             "sprawl": log1p((len(entry.body) + len(entry.heard) + len(entry.nearby)) / 200),
             "worst unknown": cover(told | heard | nearby | code | shared(package.overview)).worst,
             "known, squared": cover(told | heard | nearby | code).total ** 2,
-            "small package's overview": cover(stated | shared(package.overview)).total * (package.size < 150),
-            "way in": (package.size < 150) * found["constructor"] * cover(place | about | shared(package.overview)).total,
-            "setting": entry.kind == "field" and bool(re.search(r"(?:Config|Options?|Opts)\.", entry.name)) or bool(re.search(r"(?:^|\.)(?:With|Set)[A-Z]", entry.name)),
+            "small package's overview": cover(stated | shared(package.overview)).total
+            * (package.size < 150),
+            "way in": (package.size < 150)
+            * found["constructor"]
+            * cover(place | about | shared(package.overview)).total,
+            "setting": (
+                entry.kind == "field" and bool(re.search(r"(?:Config|Options?|Opts)\.", entry.name))
+            )
+            or bool(re.search(r"(?:^|\.)(?:With|Set)[A-Z]", entry.name)),
             "variant": bool(re.search(r"(?:^|\.)Must[A-Z]|[a-z](?:Context|V2)$", entry.name)),
             "error value": entry.name.startswith("Err"),
-            "known in package": cover(told | heard | nearby | code | context | about | shared(package.overview)).total,
+            "known in package": cover(
+                told | heard | nearby | code | context | about | shared(package.overview)
+            ).total,
             "known": cover(told | heard | nearby | code).total,
             "told or heard": cover(told | heard).total,
             "in package docs": cover(about).total,

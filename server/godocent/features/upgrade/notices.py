@@ -57,7 +57,7 @@ class ChangeNotices:
             newer = self._newer.get((origin.module, version))
         if newer is None:
             try:
-                on_disk = session.loader.locator.cached_versions(origin.module)
+                on_disk = session.cached_versions(origin.module)
             except GodocentError:
                 on_disk = []
             if origin.module == STD:

@@ -24,7 +24,7 @@ _FROM_DISK = cast(Budget, None)  # With no budget, the locator starts no load.
 def fate_of(session: Session, package: Package, symbol: Symbol | None, version: str) -> str:
     """Say in a sentence how a symbol or a package differs in a version; "" if it does not."""
     loader, project, module = session.loader, session.project, package.source.module
-    newer = loader.locator.module(project, module.origin.module, _FROM_DISK, version=version)
+    newer = session.find_module(module.origin.module, version, _FROM_DISK)
     builds = [Build(loader, project, session.budget, m, local_only=True) for m in (module, newer)]
     for build in builds:
         build.context = session.context

@@ -19,9 +19,9 @@ from godocent.base.model.docs import PackageDoc, SymbolDoc
 from godocent.base.model.editing import Cursor
 from godocent.base.model.history import History
 from godocent.base.model.views import Relations, Signatures, Source
+from godocent.library import Project
 from godocent.lsp.documents import path_of
 from godocent.lsp.server import Server
-from godocent.project.workspace import Project
 from godocent.render import links, origins, pages
 from godocent.render.pages import GoGet, Page
 

@@ -16,9 +16,9 @@ from godocent.base.budget import Budget
 from godocent.base.errors import GodocentError
 from godocent.base.model.modfile import Requirement
 from godocent.base.model.verdicts import Outcome
+from godocent.library import Project
 from godocent.lsp.documents import Document, path_of
 from godocent.lsp.server import Server
-from godocent.project.workspace import Project
 from godocent.render import links
 from godocent.render.pages import Page
 

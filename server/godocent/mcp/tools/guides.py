@@ -9,9 +9,8 @@ import msgspec
 from msgspec import Meta
 
 from godocent.base.errors import NotFound
-from godocent.base.model.guides import MAX_RESULTS, USUAL_RESULTS
-from godocent.features.guides.errors import UnknownPage
-from godocent.features.guides.presets import Preset, presets_on
+from godocent.base.model.guides import MAX_RESULTS, USUAL_RESULTS, UnknownPage
+from godocent.base.model.presets import Preset, presets_on
 from godocent.library import Library
 from godocent.mcp.tool import Answer, Arguments, Call, Tool
 from godocent.render import guide_presets, guides

@@ -15,7 +15,7 @@ from godocent.features.guides.files import guide_files, stays_inside
 from godocent.project.loader import Session
 
 if TYPE_CHECKING:
-    from godocent.features.guides.page import Section
+    from godocent.markdown.page import Section
 
 MAX_FILES = 30
 MAX_FILE_BYTES = 2**19  # A changelog has its newest entries first.
@@ -81,7 +81,7 @@ def _files(tree: FileTree) -> list[str]:
 def _in_file(name: str, data: bytes, word: str) -> Iterator[Passage]:
     if word.encode() not in data:
         return
-    from godocent.features.guides.page import read_page
+    from godocent.markdown.page import read_page
 
     naming = re.compile(rf"\b{re.escape(word)}\b")
     is_changelog = bool(_CHANGELOG.match(name.rpartition("/")[2]))

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from godocent.base.errors import InvalidInput
-from godocent.features.guides.jsx import Scanner, string_value
+from godocent.markdown.jsx import Scanner, string_value
 
 # Elements whose content is not prose.
 DROPPED = frozenset({"script", "style", "svg", "iframe", "template", "object", "select", "head"})

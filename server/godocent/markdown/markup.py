@@ -9,11 +9,11 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple
 
-from godocent.features.guides import elements
-from godocent.features.guides.jsx import STRING, Scanner, Tag, string_value, strings_in
-from godocent.features.guides.layout import Layout, Region, lay_out
-from godocent.features.guides.tailwind.apitable import table_rows
 from godocent.golang.syntax.lexical import compiled
+from godocent.markdown import elements
+from godocent.markdown.jsx import STRING, Scanner, Tag, string_value, strings_in
+from godocent.markdown.layout import Layout, Region, lay_out
+from godocent.markdown.tailwind.apitable import table_rows
 
 SPECIAL = compiled(
     r"""(?:(?=[`\\<{\]])(?:(?P<keep>`[^`\n]++`(?!`)|\\.|<[A-Za-z][\w+.-]*+(?<!script)(?<!command)[:@][^\s<>]*+>)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from godocent.base.errors import InvalidInput, ParseError
 from godocent.base.files import text_of
-from godocent.features.guides.files import path_slug
-from godocent.features.guides.layout import without_html
-from godocent.features.guides.markup import Block, read_markup
+from godocent.base.model.guides import path_slug
+from godocent.markdown.layout import without_html
+from godocent.markdown.markup import Block, read_markup
 
 MAX_PAGE_BYTES = 8 << 20
 MAX_FRONTMATTER_CHARS = 64 << 10

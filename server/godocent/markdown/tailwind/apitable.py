@@ -11,8 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from godocent.features.guides.jsx import COMMENT, STRING, Scanner, unescape
 from godocent.golang.syntax.lexical import compiled
+from godocent.markdown.jsx import COMMENT, STRING, Scanner, unescape
 
 T = TypeVar("T")
 Node = tuple[Any, ...]  # A kind, then its parts.
