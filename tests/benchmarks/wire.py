@@ -34,7 +34,7 @@ def timed(work):
 
 
 def spent(command, folder, env):
-    """Run a command. Return its CPU seconds with its children's, its peak MiB, status and output."""
+    """Run a command. Return its and its children's CPU seconds, peak MiB, status and output."""
     with tempfile.TemporaryFile("w+") as output:
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)

@@ -41,6 +41,7 @@ _SCRATCH = re.compile(r"[0-9a-f]{12}\.partial|old-[0-9a-f]{12}")
 _STATE = {
     "": re.compile("mcp-token"),
     "feed": re.compile(r"[0-9a-f]{24}\.json"),
+    "go-env": _REPLY,
     "upkeep": re.compile("ledger"),
     sync_records.FOLDER: sync_records.FILE_NAME,
 }
@@ -86,6 +87,7 @@ def survey(cache_dir: str) -> list[Item]:
         "index": _indexes,
         "guides": _guides,
         "sumdb": _tree_heads,
+        "direct": _scratch_folders,
     }
     folders = {"": cache_dir, **_folders(cache_dir)}
     items: list[Item] = []
@@ -168,13 +170,17 @@ def _guides(root: str) -> Iterator[Item]:
         if _DIGEST.fullmatch(name):
             yield from _singly(STATE, home, "state.json".__eq__)
             for child, folder in _folders(home).items():
-                files = tuple(_all_files(folder))
-                if _SCRATCH.fullmatch(child):
-                    with suppress(OSError):  # Its own time counts: a new one has no files yet.
-                        itself = File(folder, 0, os.lstat(folder).st_mtime, True)
-                        yield Item(UNFINISHED, (itself, *files), folder=folder)
-                else:
-                    yield Item(GUIDES, files)
+                if not _SCRATCH.fullmatch(child):
+                    yield Item(GUIDES, tuple(_all_files(folder)))
+            yield from _scratch_folders(home)
+
+
+def _scratch_folders(root: str) -> Iterator[Item]:
+    for name, folder in _folders(root).items():
+        if _SCRATCH.fullmatch(name):
+            with suppress(OSError):  # Its own time counts: a new one has no files yet.
+                itself = File(folder, 0, os.lstat(folder).st_mtime, True)
+                yield Item(UNFINISHED, (itself, *_all_files(folder)), folder=folder)
 
 
 def _tree_heads(root: str) -> Iterator[Item]:

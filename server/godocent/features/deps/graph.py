@@ -79,6 +79,7 @@ class Lookups:
         return tuple(found)
 
     def one(self, module: BuildModule) -> Dependency:
+        budget = self._session.budget
         budget.check()
         path, version = published_as(module.path, module.version, module.replacement)
         known = Dependency(module=module, vulns=vuln_report(self._vulndb, path, version, budget))
