@@ -13,6 +13,8 @@ SAMPLES = {
     "uses": "score.py uses --sample 250 encoding/json text/template/parse net/url",
     "docs": "score.py docs --sample 200 net/... encoding/... sync/... slices",
     "misuse": "misuse.py --sample 60 encoding/json text/template/parse slices",
+    "relations": "relations.py --sample 60 io/... bufio bytes hash/... net/http/... go/ast",
+    "upgrades": "upgrades.py $HERE/upgrades.txt gum@v0.13.0",
 }
 
 

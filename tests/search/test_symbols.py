@@ -1,16 +1,19 @@
 import shutil
 import threading
 import time
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from godocent.base.budget import Budget
-from godocent.base.errors import InvalidInput
+from godocent.base.errors import InvalidInput, NotFound
 from godocent.features.search import index, service
+from godocent.features.search.index import SymbolIndex
 from support.caches import KV, SHOP, opened, shop
 from support.clients import run_cli
+from support.locating import eventually
 from support.world import World
 
 TOOLS = """
@@ -214,3 +217,100 @@ def test_a_damaged_index_is_built_again(world, content):
     for path in (w.cache / "index").glob(f"{index.FILE_NAME}*"):
         path.write_bytes(content)
     assert run_cli(w, "search", "ledger").stdout == before and f"{KV}.Open" in before
+
+
+TWINS = """
+-- go.mod --
+module example.com/app
+go 1.24
+require (
+	example.com/go-broker v1.0.0
+	example.com/mail v1.0.0
+)
+-- example.com/go-broker@v1.0.0/b.go --
+package broker
+type Config struct {
+	Consumer struct {
+		// MaxHandlingTime bounds the work on one message.
+		MaxHandlingTime int
+	}
+}
+// Publish sends a message.
+func Publish() {}
+// Drain waits for every message that was sent.
+func Drain() {}
+// BetaPublish sends a message.
+func BetaPublish() {}
+func Frob() {}
+-- example.com/go-broker@v1.0.0/README.md --
+## Quiesce a shard
+
+Call `broker.Frob()`.
+-- example.com/mail@v1.0.0/m.go --
+package mail
+// Send sends a message.
+func Send() {}
+"""
+
+
+def hits_of(library, query, **options):
+    found = library.search.symbols(library.project(), query, 10, Budget(), **options)
+    return [hit.symbol.removeprefix("example.com/") for hit in found.hits]
+
+
+def test_a_search_is_kept_to_a_module_that_is_given_or_named(world):
+    with opened(world(TWINS)) as library:
+        assert hits_of(library, "send a message", module="mail") == ["mail.Send"]
+        for kept in (
+            hits_of(library, "send a message", module="example.com/go-broker"),
+            hits_of(library, "broker send a message"),
+        ):
+            assert all(each.startswith("go-broker.") for each in kept)
+            assert kept[:2] == ["go-broker.Publish", "go-broker.Drain"]  # The twin has sunk.
+        assert hits_of(library, "MaxHandlingTime")[0] == "go-broker.Config.Consumer.MaxHandlingTime"
+        assert hits_of(library, "quiesce shard")[0] == "go-broker.Frob"
+        with pytest.raises(NotFound, match="does not require"):
+            hits_of(library, "send", module="example.com/other")
+
+
+def test_after_an_upgrade_only_changed_packages_are_read(world):
+    w = world("-- go.mod --\nmodule example.com/app\nrequire example.com/kv v1.0.0\n")
+    for version, name in (("v1.0.0", "Old"), ("v1.0.1", "Fresh")):
+        files = {f"p{n}/p.go": f"package p\nfunc Same{n}() {{}}\n" for n in range(5)}
+        w.publish("example.com/kv", version, files | {"k.go": f"package kv\nfunc {name}() {{}}\n"})
+    w.write("go.sum", "".join(w.sums))
+    with opened(w) as library:
+        assert hits_of(library, "Old", module="kv")[0] == "kv.Old"
+        w.write("go.mod", "module example.com/app\nrequire example.com/kv v1.0.1\n")
+        reports = []
+        budget = Budget(progress=reports.append)
+        found = library.search.symbols(library.project(), "Fresh", 5, budget, module="kv")
+        assert found.hits[0].name == "Fresh" and hits_of(library, "Same3", module="kv")
+    assert next((r.done, r.total) for r in reports if r.title.startswith("Indexing")) == (5, 6)
+
+
+def test_past_the_caches_limit_what_is_synced_keeps_its_index(world):
+    w = world(TWINS)
+    other = w.write(
+        "../other/go.mod", "module example.com/other\nrequire example.com/mail v1.0.0\n"
+    )
+    with opened(w) as library:
+        hits_of(library, "send a message")
+        library.sync.sync(library.project(str(other)), Budget())
+    with opened(w, GODOCENT_CACHE_MAX_MB="0.001") as library:
+        library.upkeep.prune()
+        index = SymbolIndex(str(w.cache))
+        kept = {each.key.split()[0] for each in index.holdings()}
+        index.database.close()
+    assert kept == {"std", "example.com/mail"}
+
+
+def test_a_tool_gets_a_partial_answer_while_a_module_is_missing(world):
+    w = world(TWINS)
+    w.download("example.com/mail")
+    proxy = w.serve(lambda exchange: exchange.hang())
+    with opened(w) as library:
+        search = partial(library.search.symbols, library.project(), "mail.Send", 5, Budget())
+        eventually(lambda: (found := search(patience=0.5)).partial and found.hits, 60)
+        proxy.release()
+        assert not search().partial

@@ -18,7 +18,7 @@ from godocent.features.search.scope import Home, Scope
 from godocent.features.search.signals import Examiner
 from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
 
-CANDIDATES = 220
+CANDIDATES = 160
 CLOSE_CANDIDATES = 60
 # What is decided, not fitted to queries.
 POLICY = {
@@ -30,7 +30,8 @@ POLICY = {
     "imported": 0.5,
     "called": 0.5,
 }
-TWIN_PENALTY = 1.5  # For each twin that stands above a symbol.
+TWIN_PENALTY = 0.5  # For each twin that stands above a symbol; versions of one name count more.
+VERSION_TWINS = 10
 _PREVIEW = re.compile(r"\b(?:Beta|Alpha)(?=[A-Z])")
 
 
@@ -47,7 +48,7 @@ def examined(
     for at, number in enumerate(numbers):
         entry, home = entries[number], scope.homes[number >> PACKAGE_SHIFT]
         evidence = examiner.evidence(entry, home)
-        evidence["topic"] = found.topics.get(home.origin.module, -1.0)
+        evidence["module on topic"] = found.topics.get(home.origin.module, -1.0)
         if meanings:
             evidence["meaning"] = meanings[at]
         yield entry, home, evidence
@@ -99,7 +100,7 @@ def _folded(scored: list[_Scored], query: Query) -> list[_Scored]:
         owner, _, last = entry.name.rpartition(".")
         version = home.family, _PREVIEW.sub("", entry.name)
         member = (home.origin.module, ".", last) if owner and not query.name else ("",)
-        above = 3 * seen[version] + (seen[member] if len(member) > 1 else 0)
+        above = VERSION_TWINS * seen[version] + (seen[member] if len(member) > 1 else 0)
         found.append((score - TWIN_PENALTY * above, entry, home))
         seen.update([version, member])
     return found

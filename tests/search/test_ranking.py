@@ -1,0 +1,63 @@
+"""A floor under the ranking, on real packages. Lost or broken weights fall through it."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from godocent.base.budget import Budget
+from godocent.features.search import model
+from support.caches import opened
+from support.clients import run_cli
+from support.gotool import MACHINE_ENV
+
+QUERIES = Path(__file__).parents[1] / "benchmarks" / "symbol_queries" / "std-dev.jsonl"
+
+
+def test_the_standard_librarys_queries_keep_their_scores(world):
+    cases = [json.loads(line) for line in QUERIES.read_text().splitlines()][::3]
+    firsts = []
+    with opened(world("-- go.mod --\nmodule example.com/app\n")) as library:
+        for case in cases:
+            hits = library.search.symbols(library.project(), case["query"], 5, Budget()).hits
+            firsts.append([hit.symbol in case["relevant"] for hit in hits])
+    assert sum(map(any, firsts)) >= 0.91 * len(cases)
+    assert sum(each[0] for each in firsts) >= 0.76 * len(cases)
+
+
+@pytest.fixture
+def model_folder():
+    """The hub's own client fetches it, with the machine's settings."""
+    if not model.is_installed():
+        pytest.skip("the extra `semantic` is not installed")
+    files = ["onnx/model_quantized.onnx", "tokenizer.json"]
+    fetch = "from huggingface_hub import snapshot_download as fetch\n"
+    fetch += f"print(fetch({model.DEFAULT_MODEL!r}, allow_patterns={files}))"
+    done = subprocess.run(
+        [sys.executable, "-c", fetch], env=MACHINE_ENV, capture_output=True, text=True
+    )
+    if done.returncode:
+        pytest.skip(f"the hub did not give the model: {done.stderr[-200:]}")
+    return done.stdout.strip()
+
+
+def test_a_model_finds_what_shares_no_word_with_the_question(world, model_folder):
+    w = world("-- go.mod --\nmodule example.com/zoo\n")
+    w.write(
+        "zoo.go",
+        "package zoo\n\n// Nourish gives a meal to a beast.\nfunc Nourish() {}\n\n"
+        "// Invoice bills a visitor.\nfunc Invoice() {}\n",
+    )
+
+    def first():
+        done = run_cli(w, "search", "--module", "zoo", "--json", "feed hungry animals")
+        return [each["symbol"] for each in json.loads(done.stdout)["results"][:1]]
+
+    assert first() == []
+    assert run_cli(w, "model", model_folder).returncode == 0
+    assert first() == ["example.com/zoo.Nourish"]
+    refused = run_cli(w, "model", w.path())
+    assert refused.returncode == 2 and first() == ["example.com/zoo.Nourish"]
+    assert run_cli(w, "model", "--remove").returncode == 0 and first() == []
