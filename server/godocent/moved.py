@@ -110,6 +110,7 @@ NAMES = {
     "search.candidates:HOPELESS": "legacy.search:HOPELESS",
     "search.entries:PLACE": "legacy.search:PLACE",
     "search.entries:SUMMARY": "legacy.search:SUMMARY",
+    "search.evidence:Cover": "legacy.search:Cover",
     "search.index:STANDING_BITS": "legacy.search:STANDING_BITS",
     "search.shelving:SYMBOLS_PER_WRITE": "legacy.search:SYMBOLS_PER_WRITE",
     "search.index:MAX_SYMBOLS": "features.search.packing:MAX_SYMBOLS",

@@ -26,7 +26,7 @@ PROJECTS = (
 GO = MACHINE_ENV | {
     "GOTOOLCHAIN": "local",
     "CGO_ENABLED": "0",
-    "GOFLAGS": "-mod=mod -buildvcs=false",
+    "GOFLAGS": "-buildvcs=false",
 }
 
 

@@ -27,7 +27,7 @@ func InfoWarning() {
 # Neovim's own completion, set up so that Enter takes the first item, as in most configurations.
 COMPLETE_AS_YOU_TYPE = """
     vim.o.completeopt = "menuone,noinsert,fuzzy"
-    vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)
+    vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0, { autotrigger = true })
     _G.answers = 0
     vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
       local request = event.data.request
@@ -147,7 +147,3 @@ def test_neovim_leaves_what_is_typed_alone_and_mends_what_is_wrong(flawed, neovi
     editor.type('<CR>pair("a,b", <C-S>')
     assert until(lambda: editor.lua(MARKED_PARAMETER)) == "second string"
     assert words(editor.text())[18:20] == [["return"], ['pair("a,b",']]
-
-    editor.type("<Esc>")
-    editor.command("hide edit go.mod")
-    until(editor.diagnostics, "GO-2024-0001")

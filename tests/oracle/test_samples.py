@@ -14,7 +14,7 @@ SAMPLES = {
     "docs": "score.py docs --sample 200 net/... encoding/... sync/... slices",
     "misuse": "misuse.py --sample 60 encoding/json text/template/parse slices",
     "relations": "relations.py --sample 60 io/... bufio bytes hash/... net/http/... go/ast",
-    "upgrades": "upgrades.py $HERE/upgrades.txt gum@v0.13.0",
+    "upgrades": "upgrades.py $HERE/upgrades.txt statsd_exporter",
 }
 
 

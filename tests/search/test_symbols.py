@@ -268,7 +268,7 @@ def test_a_search_is_kept_to_a_module_that_is_given_or_named(world):
             assert all(each.startswith("go-broker.") for each in kept)
             assert kept[:2] == ["go-broker.Publish", "go-broker.Drain"]  # The twin has sunk.
         assert hits_of(library, "MaxHandlingTime")[0] == "go-broker.Config.Consumer.MaxHandlingTime"
-        assert hits_of(library, "quiesce shard")[0] == "go-broker.Frob"
+        assert hits_of(library, "quiesce shard", module="broker") == ["go-broker.Frob"]
         with pytest.raises(NotFound, match="does not require"):
             hits_of(library, "send", module="example.com/other")
 

@@ -171,3 +171,16 @@ def test_a_new_major_version_takes_along_the_modules_that_must_move(world, previ
 def test_from_another_version_than_the_pinned_one_nothing_is_called_safe(behind):
     text = run_cli(behind, "diff", "a", "v1.1.0", "v1.2.0").stdout
     assert "unknown: This project has v1.0.0" in text and "No line" not in text
+
+
+def test_the_plans_line_names_the_modules_that_come_in(world):
+    """A release with no go.mod needs modules that nothing requires, and only in a subpackage."""
+    w = world()
+    publish(w, B, "v1.2.0", "const N = 0")
+    w.publish(A, "v1.0.0", {"sub/s.go": "package sub\nconst N = 0\n"})
+    w.publish(A, "v1.1.0", {"sub/s.go": f'package sub\nimport "{B}"\nconst N = b.N\n'})
+    pin(w, "", {A: "v1.0.0"})
+    w.write("main.go", f'package app\nimport "{A}/sub"\nconst _ = sub.N\n')
+    get = plan_of(w).outcome.get
+    assert get == (f"{A}@v1.1.0", f"{B}@v1.2.0")
+    assert builds_after(w, get) and not builds_after(w, get[:1])

@@ -47,7 +47,7 @@ EVERYDAY = frozenset(
 )
 
 
-class Cover(NamedTuple):
+class Coverage(NamedTuple):
     """How much of a query a match covers."""
 
     total: float
@@ -183,12 +183,12 @@ class Examiner:
     def _match(self, terms: Iterable[str]) -> int:
         return reduce(or_, map(self._bits.__getitem__, self._bits.keys() & terms), 0)
 
-    def _measure(self, match: int) -> Cover:
+    def _measure(self, match: int) -> Coverage:
         words, shares = self._query.words, self._shares
         levels = [_WEIGHTS[match >> at * len(LEVELS) & _RUN] for at in range(len(words))]
         meant = [levels[at] for at in self._meant] or [0]
         covered = [*map(mul, levels, shares)]
-        return Cover(
+        return Coverage(
             total=sum(covered),
             words=sum(meant) / len(meant),
             worst=max(map(sub, shares, covered), default=0),

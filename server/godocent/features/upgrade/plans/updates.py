@@ -14,7 +14,7 @@ from godocent.features.upgrade.plans.search import Choice
 from godocent.features.upgrade.plans.security import with_fixes
 from godocent.features.upgrade.verdict import getting
 from godocent.features.upgrade.verdict.mending import later_versions, mended
-from godocent.features.upgrade.verdict.trial import Trials
+from godocent.features.upgrade.verdict.trial import Trial, Trials
 from godocent.golang.modules import semver
 from godocent.project.loader import Session
 from godocent.sources.vulndb import VulnDb
@@ -29,8 +29,7 @@ def plan(session: Session, vulndb: VulnDb | None, named: Sequence[str]) -> Plan:
         steps += (planner.step(module, chosen) for module in planner.later)
     finally:
         planner.report(finished=True)
-    outcome = planner.trials.get(chosen).outcome if chosen else _standing_still(steps)
-    outcome = replace(outcome, get=tuple(sorted(outcome.get)))
+    outcome = _to_run(planner.trials.get(chosen)) if chosen else _standing_still(steps)
     found = Plan(root=project.root, outcome=outcome, steps=tuple(sorted(steps, key=_path)))
     return with_fixes(found, vulndb, session.budget)
 
@@ -74,10 +73,10 @@ class _Planner:
         """Broken dependencies are mended only if the project's own code holds."""
         self._tried += 1
         self.report()
-        outcome, build, _ = self.trials.get(choice)
+        outcome, build, *_ = self.trials.get(choice)
         if outcome.broken_packages and not outcome.broken_lines:
             choice = mended(self._session, self.trials.get, choice) or choice
-            outcome, build, _ = self.trials.get(choice)
+            outcome, build, *_ = self.trials.get(choice)
         if outcome.verdict != "safe" or build is None:
             return None
         before = self.trials.old.versions
@@ -86,7 +85,7 @@ class _Planner:
 
     def blame(self, choice: Choice) -> list[str]:
         """Name the modules that by themselves would raise a culprit as far as it broke."""
-        outcome, build, _ = self.trials.get(choice)
+        outcome, build, *_ = self.trials.get(choice)
         if build is None or not outcome.culprits:
             return [m for m in choice if self.trials.get({m: choice[m]}).outcome.verdict != "safe"]
         old, blamed = self.trials.old.versions, []
@@ -115,6 +114,14 @@ class _Planner:
     def report(self, *, finished: bool = False) -> None:
         step = Progress("Trying versions", self._tried, None, "builds", finished)
         self._session.budget.report(step)
+
+
+def _to_run(trial: Trial) -> Outcome:
+    """Name the modules that come in, too: go get would leave some out of go.mod and go.sum."""
+    versions = trial.build.versions if trial.build else {}
+    newcomers = {f"{each}@{versions[each]}" for each in trial.newcomers if each in versions}
+    get = trial.outcome.get
+    return replace(trial.outcome, get=(*sorted(get), *sorted(newcomers.difference(get))))
 
 
 def _standing_still(steps: list[Step]) -> Outcome:

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from godocent.base.budget import Budget
-from godocent.base.errors import Cancelled, GodocentError, Pending
+from godocent.base.errors import Cancelled, GodocentError, NotFound, Pending
 from godocent.base.model.modules import BuildList
 from godocent.features.upgrade.reach.folders import Folders
 from godocent.features.upgrade.reach.graph import Graph
-from godocent.golang.modules import releases, semver
+from godocent.golang.modules import paths, releases, semver
 from godocent.project.loader import Session
 
 MAX_ROUNDS = 10
@@ -48,7 +48,7 @@ def at_least(session: Session, floors: Mapping[str, str]) -> Build:
     return build_of(moved)
 
 
-def compiled(build: Build, start: Session, folders: Folders) -> tuple[Build, Graph]:
+def compiled(build: Build, start: Session, folders: Folders, old: Graph) -> tuple[Build, Graph]:
     """Walk a build's packages. A module that newly provides one is written into go.mod, where its
     own requirements count too.
     """
@@ -62,12 +62,28 @@ def compiled(build: Build, start: Session, folders: Folders) -> tuple[Build, Gra
             for module in graph.file_counts().keys() - listed
             if module in build.versions
         }
+        added |= _latest_providers(graph, graph.errors.keys() - old.errors.keys(), build)
         if not added:
             break
         before, build = build, at_least(start, {**project.overrides, **added})
-        if all(build.versions.get(path) == version for path, version in before.versions.items()):
+        if (
+            before.versions.items() <= build.versions.items()
+            and added.keys() <= before.versions.keys()
+        ):
             return before, graph
     return build, graph
+
+
+def _latest_providers(graph: Graph, missing: set[str], build: Build) -> dict[str, str]:
+    """For an import that no module of the build could have, go get takes the latest that does."""
+    found = {}
+    for path in sorted(missing):
+        if not path.endswith(".go") and build.versions.keys().isdisjoint(paths.prefixes(path)):
+            with suppress(NotFound):
+                origin = graph.session.find_package(path).module.origin
+                if origin.version and origin.source != "pkgsite":
+                    found[origin.module] = origin.version
+    return found
 
 
 def fetch(build: Build, modules: list[str]) -> None:

@@ -39,6 +39,7 @@ class Trial(NamedTuple):
     outcome: Outcome
     build: Build | None = None
     importers: frozenset[str] = frozenset()  # The other modules that import a broken package.
+    newcomers: frozenset[str] = frozenset()  # The modules that only this build has packages of.
 
 
 class Trials:
@@ -82,7 +83,7 @@ class Trials:
         if refusal is None:
             used = self.old_graph.file_counts().keys() | wanted.keys()
             getting.fetch(new, [m for m in used if new.versions.get(m) != old.versions.get(m)])
-            new, graph = getting.compiled(new, start, self._memory.folders)
+            new, graph = getting.compiled(new, start, self._memory.folders, self.old_graph)
             refusal = getting.refusal(old, new)
         if refusal:
             outcome = Outcome(
@@ -105,7 +106,8 @@ class Trials:
             for node in graph.nodes.values()
             if not node.origin.main and not broken.isdisjoint(node.imports)
         )
-        return Trial(outcome, new, frozenset(importers))
+        newcomers = graph.file_counts().keys() - self.old_graph.file_counts().keys()
+        return Trial(outcome, new, frozenset(importers), frozenset(newcomers))
 
     def _raised(
         self, new: Build, wanted: Mapping[str, str], graph: Graph | None
