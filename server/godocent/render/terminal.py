@@ -148,7 +148,8 @@ def show_title(screen: Screen, doc: PackageDoc | SymbolDoc) -> None:
 
 
 def _package(screen: Screen, doc: PackageDoc, everything: bool) -> None:
-    screen.line(comment.text(doc.doc, width=screen.width).rstrip())
+    if doc.doc:
+        screen.line(comment.text(doc.doc, width=screen.width).rstrip())
     screen.gap()
     listed = doc.symbols if everything or not doc.way_in + doc.families else _way_in(screen, doc)
     children: dict[str, list[Entry]] = {}

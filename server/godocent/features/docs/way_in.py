@@ -25,6 +25,8 @@ def way_in(entries: Sequence[Entry], mentions: Mapping[str, int]) -> tuple[str, 
     current = [e for e in entries if e.kind in ("func", "type") and not e.deprecated]
     current.sort(key=lambda e: (-mentions.get(e.name, 0), -methods[e.parent], len(e.name)))
     makers = [each for each in current if each.kind == "func" and _MAKER.match(each.name)]
+    folded = tuple(each.prefix for each in families(entries))
+    makers = [e for e in makers if mentions.get(e.name) or not e.name.startswith(folded)]
     makers.sort(key=lambda each: each.name not in ("New", "NewClient"))
     names = [name for each in makers[:MAX_CONSTRUCTORS] for name in (each.name, each.parent)]
     names += [each.name for each in current[:MAX_USED] if mentions.get(each.name)]

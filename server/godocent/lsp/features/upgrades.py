@@ -61,7 +61,8 @@ def register(server: Server) -> None:
         from godocent.render.changes_page import preview_page
 
         module, old, new, *_ = [*parts, None, None]
-        found = server.library.upgrades.preview(project, module or "", old, new, budget)
+        # What the lens names, also where a deprecation points to another module.
+        found = server.library.upgrades.preview(project, module or "", old, new or "latest", budget)
         verdicts.announce()
         return preview_page(found, links.to_page("diff", *parts))
 
