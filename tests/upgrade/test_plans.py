@@ -177,6 +177,7 @@ def test_the_plans_line_names_the_modules_that_come_in(world):
     """A release with no go.mod needs modules that nothing requires, and only in a subpackage."""
     w = world()
     publish(w, B, "v1.2.0", "const N = 0")
+    w.publish(B, "v1.3.0", {"go.mod": "module example.com/moved\n", "x.go": "package b\n"})
     w.publish(A, "v1.0.0", {"sub/s.go": "package sub\nconst N = 0\n"})
     w.publish(A, "v1.1.0", {"sub/s.go": f'package sub\nimport "{B}"\nconst N = b.N\n'})
     pin(w, "", {A: "v1.0.0"})

@@ -82,8 +82,19 @@ def _latest_providers(graph: Graph, missing: set[str], build: Build) -> dict[str
             with suppress(NotFound):
                 origin = graph.session.find_package(path).module.origin
                 if origin.version and origin.source != "pkgsite":
-                    found[origin.module] = origin.version
+                    found[origin.module] = _under_its_path(
+                        graph.session, origin.module, origin.version
+                    )
     return found
+
+
+def _under_its_path(session: Session, module: str, latest: str) -> str:
+    """Of a module that has moved, go get takes the last release before the move."""
+    listed = (each.version for each in session.published(module).versions)
+    for version in (latest, *filter(semver.is_release, listed)):
+        if session.go_mod_at(module, version).module in ("", None, module):
+            return version
+    return latest
 
 
 def fetch(build: Build, modules: list[str]) -> None:
