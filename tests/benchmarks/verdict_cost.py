@@ -7,6 +7,7 @@ Modules are downloaded first. Each measured run has an empty cache, and go an em
 
 import itertools
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -40,7 +41,11 @@ class Bench:
         return spent([GODOCENT, *arguments], root, self.cold())
 
     def theirs(self, root, *commands):
-        env = self.cold() | {"GOFLAGS": "-mod=mod -buildvcs=false"}
+        """Downloads come first, in a copy: go and the proxy would wait for each other's locks."""
+        copy = shutil.copytree(root, self._scratch / str(next(self._numbers)))
+        for command in (*commands[:-1], ["list", "-mod=mod", "-e", "-deps", "-test", "./..."]):
+            run_go(*command, cwd=copy, check=False)
+        env = self.cold() | {"GOFLAGS": "-mod=mod -buildvcs=false", "GOPROXY": real_modules().url}
         return sum(spent(["go", *command], root, env).cpu for command in commands)
 
     def check(self):
@@ -68,7 +73,6 @@ class Bench:
         root = checkout(GUM, self._scratch)
         ours = self.ours(root, "plan", "--json")
         get = json.loads(ours.output)["get"]
-        run_go("mod", "download", *get)
         report("plan for gum", ours, self.theirs(root, ["get", *get], ["build", "./..."]))
 
 

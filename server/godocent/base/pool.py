@@ -49,6 +49,11 @@ class Pool:
         self._order = count()
         self._workers: set[_Worker] = set()
 
+    @property
+    def has_processes(self) -> bool:
+        with self._changed:
+            return any(worker.process for worker in self._workers)
+
     def submit(self, priority: int, job: Callable[[Run], T]) -> Future[T]:
         future: Future[T] = Future()
         with self._changed:
@@ -89,14 +94,14 @@ class Pool:
 
 class _Worker:
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self.process: subprocess.Popen[bytes] | None = None
         self._closed = False
 
     def run(self, function: Callable[..., T], /, *arguments: object) -> T:
         """What fails in the process is done again here, where its error can be seen or mended."""
         try:
             if not self._closed:
-                process = self._process = self._process or _start()
+                process = self.process = self.process or _start()
                 assert process.stdin and process.stdout
                 pickle.dump(pickle.dumps((function, arguments)), process.stdin)
                 process.stdin.flush()
@@ -113,7 +118,7 @@ class _Worker:
         self._end()
 
     def _end(self) -> None:
-        process, self._process = self._process, None
+        process, self.process = self.process, None
         if process:
             with suppress(OSError), process:
                 process.kill()

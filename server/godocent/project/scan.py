@@ -81,7 +81,8 @@ def packages_in(module: ModuleSource, folder: str = "") -> Iterator[PackageSourc
     go_mod = gomod.GoMod()
     if module.origin.main:
         with suppress(GodocentError):
-            go_mod = gomod.parse(module.tree.read("go.mod"))
+            text = module.tree.read("go.mod")
+            go_mod = gomod.parse(text) if b"ignore" in text else go_mod
     for name, listing in module.tree.walk(folder, _skipper(go_mod, folder)):
         if any(file.endswith(".go") and not file.endswith(TEST_SUFFIX) for file in listing.files):
             yield _package(module, name)

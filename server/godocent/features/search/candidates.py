@@ -40,7 +40,7 @@ MAX_GUESSES = 4
 RAREST = 1000  # A word in fewer than one of so many symbols is no more telling.
 STANDING_WEIGHT = 0.3
 STANDINGS = 16
-MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 60, 4, 2
+MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 50, 4, 2
 CROWDING = 0.03  # So that one package, whose words fit the question, does not take every place.
 SMOOTHING = 200  # Symbols: a smaller module is taken to be much like all the others.
 

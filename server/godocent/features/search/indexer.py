@@ -24,11 +24,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 JOB_BYTES = 400_000
+MAX_DRAFTS = 20
 FEW_FILES = 16  # Reading these takes less than starting a process.
 GIANT_BYTES = 30_000_000
+MANY_PACKAGES = 60
 CHECK_SECONDS = 0.2
 # The order of work.
-IMPORTED, DIRECT, INDIRECT, GIANT = range(4)
+DRAFT, IMPORTED, DIRECT, INDIRECT, GIANT = range(5)
 
 _reading_here = threading.Lock()  # One at a time: more would add memory and no speed.
 
@@ -94,6 +96,8 @@ class _Shelving:
         pool = self._pool_for(paths)
         first = min(map(self._tier_of, paths), default=self._tier)
         if stamps is None:
+            if pool and len(paths) > MANY_PACKAGES:
+                self._draft(pool, reading.Order(module, context, identity, b"", {}))
             folders = self._ask(pool, first, reading.folders_of, module, identity)
         else:
             places = {each.import_path: each.folder for each in self._sources}
@@ -114,6 +118,24 @@ class _Shelving:
             raise Unavailable(f"the files of {origin.module} are gone", "Search again.")
         source = origin.replacement or f"{origin.module}@{origin.version}"
         self._index.finish(key, paths, STD if origin.module == STD else "" if stamps else source)
+
+    def _draft(self, pool: Pool, order: Order) -> None:
+        """Give a first search the imported packages, before their large module is surveyed."""
+        from godocent.features.search.reading import Folder, read
+
+        key = self._plan.key
+        with self._index.reading() as snapshot:
+            listed = snapshot.stamps(key)
+        folders = [
+            Folder(each.import_path, each.folder, digest("draft", key, each.import_path))
+            for each in self._sources
+            if each.import_path in self._plan.imported and each.import_path not in listed
+        ]
+
+        def job(folder: Folder, run: Run | None) -> None:
+            self._index.store(key, (run or run_here)(read, order, [folder]))
+
+        self._do(pool, [(DRAFT, partial(job, each)) for each in folders[:MAX_DRAFTS]])
 
     def _read(self, order: Order, folders: list[Folder], paths: Collection[str]) -> None:
         from godocent.features.search.reading import read
@@ -140,6 +162,8 @@ class _Shelving:
         return IMPORTED if is_near else self._tier
 
     def _pool_for(self, paths: Collection[str]) -> Pool | None:
+        if self._plan.pool and self._plan.pool.has_processes:
+            return self._plan.pool
         listing = self._plan.module.tree.listing
         folders = [each.folder for each in self._sources if each.import_path in paths]
         files = (name for folder in folders[: FEW_FILES + 1] for name in listing(folder).files)

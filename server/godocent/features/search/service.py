@@ -15,13 +15,13 @@ from godocent.base.model.origin import ModuleSource
 from godocent.base.model.search import Skipped, SymbolHits
 from godocent.base.pool import Pool
 from godocent.features.search.index import Snapshot, SymbolIndex
-from godocent.features.search.indexer import shelve, wanted_of
+from godocent.features.search.indexer import IndexPlan, shelve, wanted_of
 from godocent.features.search.meaning import Meanings
 from godocent.features.search.query import check_query
 from godocent.features.search.ranking import best
 from godocent.features.search.scope import Member, Scope
 from godocent.project import names, scan
-from godocent.project.indexing import RETRY_SECONDS, Covered, Indexing, modules_of
+from godocent.project.indexing import RETRY_SECONDS, Covered, Indexing, Survey, modules_of
 from godocent.project.loader import Loader, Session
 from godocent.project.workspace import Project
 
@@ -52,6 +52,7 @@ class SymbolSearch:
         self._lock = threading.Lock()
         self._scopes: LRUCache[tuple[Member, ...], Scope] = LRUCache(2)
         self._imports: TTLCache[str, Collection[str]] = TTLCache(4, RETRY_SECONDS)
+        self._surveys: TTLCache[object, tuple[Survey, list[IndexPlan]]] = TTLCache(4, RETRY_SECONDS)
         self._reporting: set[str] = set()
 
     def close(self) -> None:
@@ -139,8 +140,7 @@ class SymbolSearch:
     def _answer(self, search: _Search, last: bool) -> tuple[SymbolHits, Scope] | None:
         """Return None if the index is behind, unless this is the `last` try."""
         project = search.session.project
-        survey = self._indexing.survey(search.session, search.covered)
-        plans = [wanted_of(self._loader, project, module) for module in survey.modules]
+        survey, plans = self._survey(search)
         with self._index.reading() as snapshot:
             shelves = snapshot.shelves(each.key for each in plans)
             behind = bool(survey.pending) or not all(
@@ -162,6 +162,23 @@ class SymbolSearch:
         self._index.note_use(shelves)
         skipped = tuple(Skipped(path, str(error)) for path, error in survey.failed.items())
         return SymbolHits(hits, behind, skipped), scope
+
+    def _survey(self, search: _Search) -> tuple[Survey, list[IndexPlan]]:
+        """Where a module version was found holds for a while; what can change is looked at anew."""
+        project = search.session.project
+        with self._lock:
+            known = self._surveys.get((project, search.covered))
+        if known is None:
+            survey = self._indexing.survey(search.session, search.covered)
+            known = survey, [wanted_of(self._loader, project, each) for each in survey.modules]
+            if not (survey.pending or survey.failed):
+                with self._lock:
+                    self._surveys[project, search.covered] = known
+            return known
+        renewed = partial(wanted_of, self._loader, project)
+        return known[0], [
+            each if each.stamps is None else renewed(each.module) for each in known[1]
+        ]
 
     def _scope(self, snapshot: Snapshot, members: tuple[Member, ...]) -> Scope:
         with self._lock:

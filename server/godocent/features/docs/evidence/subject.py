@@ -45,9 +45,11 @@ class Subject(NamedTuple):
             elif is_here and name.startswith(f"{self.owner}."):
                 text = name.removeprefix(f"{self.owner}.")
         moves = bool(text) and not is_here
+        # "version.New does not exist. Use version.New." would help nobody.
+        is_namesake = not is_here and (package.name, name) == (self.package.name, self.name)
         return Replacement(
             symbol=f"{package.path}.{name}",
-            short=f"{package.name}.{name}",
+            short=f"{package.path if is_namesake else package.name}.{name}",
             reason=reason,
             evidence=evidence,
             text=text,
