@@ -10,10 +10,8 @@ from msgspec.structs import replace
 
 from godocent.base.model.declarations import Decl, InterfaceOf, StructOf, TypeName, is_exported
 from godocent.golang.types.binding import declared_type
-from godocent.golang.types.expressions import type_of
 from godocent.golang.types.members import all_members
 from godocent.golang.types.packages import Symbol
-from godocent.golang.types.printing import type_text
 
 BRIEF_MEMBERS = 12
 MAX_VALUE_CHARS = 200
@@ -58,6 +56,8 @@ def _is_hidden(name: TypeName) -> bool:
 
 def _field_lines(holder: Symbol, fields: list[Symbol]) -> list[str]:
     """Type arguments take the place of their parameters."""
+    from godocent.golang.types.expressions import type_of
+    from godocent.golang.types.printing import type_text
 
     def spelt(field: Symbol) -> Decl:
         is_generic = field.owner is not None and field.owner.decl.type_params

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from godocent.base.model.declarations import (
@@ -32,6 +34,7 @@ PREDECLARED_FUNCTIONS = frozenset(
     "real recover".split()
 )
 PREDECLARED = PREDECLARED_TYPES | PREDECLARED_CONSTANTS | PREDECLARED_FUNCTIONS
+_SCANS_WORTH_AN_INDEX = 30
 _MAJOR_SUFFIX = re.compile(r"[/.]v\d+$")
 
 
@@ -245,6 +248,7 @@ class Package:
         self.availability = availability  # Such as "Windows only", if it does not build here.
         self.files = [File(self, outline) for outline in outlines]
         self._spans = [(span, file) for file in self.files for span in file.outline.spans]
+        self._unscanned = [each for each in self._spans if each[0].names == ANY_NAME]
         self._found: dict[str, Symbol | None] = {}
         self._aliases: dict[str, list[str]] = {}
 
@@ -262,7 +266,9 @@ class Package:
         """Find a top-level "Name", or the method "Type.Name" that is declared on that very name."""
         if name not in self._found:
             last = name.rpartition(".")[2]
-            candidates = self._candidates(f" {name} ")
+            is_busy = len(self._found) > _SCANS_WORTH_AN_INDEX
+            spans = self._spans_by_name.get(name, []) if is_busy else None
+            candidates = self._candidates(f" {name} ", spans)
             found = (each for each in candidates if each.decl.name == last and each.name == name)
             self._found[name] = next(found, None)
         return self._found[name]
@@ -309,13 +315,22 @@ class Package:
                 names.update(span.names.split())
         return names
 
-    def _candidates(self, hint: str) -> Iterator[Symbol]:
-        for span, file in self._spans:
+    @cached_property
+    def _spans_by_name(self) -> dict[str, list[tuple[Span, File]]]:
+        index = defaultdict(list)
+        for each in self._spans:
+            for name in each[0].names.split():
+                index[name].append(each)
+        return index
+
+    def _candidates(
+        self, hint: str, among: list[tuple[Span, File]] | None = None
+    ) -> Iterator[Symbol]:
+        for span, file in self._spans if among is None else among:
             if hint in span.names:
                 yield from file.symbols_in(span)
-        for span, file in self._spans:
-            if span.names == ANY_NAME:
-                yield from file.symbols_in(span)
+        for span, file in self._unscanned:
+            yield from file.symbols_in(span)
 
     def _receiver_names(self, type_name: str) -> Iterator[str]:
         """Yield the type's name, then its aliases here: a method may be declared on either."""
