@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -53,19 +54,26 @@ class Versions:
         self.session = session
         self.module = origin.module
         self.own = origin.version
-        self.on_disk = set(session.cached_versions(self.module))
         self._sessions: dict[str, Session] = {}
         self.unread: dict[str, GodocentError] = {}
         self._wait = wait.disk_only() if self.module == STD else wait  # A Go release is too large.
         self._outages = 0
-        listed = None if self.module == STD else self._listed()
-        self.is_whole = listed is not None
+        self._releases = None if self.module == STD else self._listed()
+        self.is_whole = self._releases is not None
+
+    @cached_property
+    def on_disk(self) -> set[str]:
+        return set(self.session.cached_versions(self.module))
+
+    @cached_property
+    def all(self) -> list[str]:
+        listed = self._releases
         order: Callable[[str], tuple[object, ...]]
         order = releases.key if self.module == STD else semver.key
         known = {*(self.on_disk if listed is None else listed), self.own}
         if listed is None and self.module != STD:
             known = {each for each in known if each == self.own or not semver.is_pseudo(each)}
-        self.all = sorted(known, key=order)
+        return sorted(known, key=order)
 
     def package(self, path: str, version: str) -> tuple[Session, Package]:
         """Load a package of another version, in a session of its own. It may have no files."""

@@ -144,10 +144,12 @@ def known_since(session: Session, package: Package, name: str = "") -> str:
     if not has_history(origin):
         return ""
     versions = Versions(session, origin, session.budget.disk_only())
+    if not versions.is_whole:
+        return ""
     search = Bisection(versions, package.path, name, State(True))
     earlier = versions.all[: versions.all.index(versions.own) + 1]
     pairs = [pair for pair in pairwise(earlier) if all(map(search.is_at_hand, pair))]
-    for before, after in pairs[::-1] if versions.is_whole else ():
+    for before, after in reversed(pairs):
         if search.read(before) == _ABSENT:
             found = search.read(after)
             return after if found and found.exists and not semver.is_pseudo(after) else ""
