@@ -118,10 +118,10 @@ def test_links_lead_to_pages_the_web_and_the_source(neovim):
     editor.page("kv.Open")
     assert len(editor.remote.windows) == 2
 
-    editor.command("normal gg]l]l]l")
+    editor.command("normal gg]l]l]l]l")
     editor.command('execute "normal \\<CR>"')
     assert editor.lua("return opened") == ["https://pkg.go.dev/example.com/kv@v1.2.0#Open"]
-    editor.command("normal [l")
+    editor.command("normal [l[l")
     editor.command('execute "normal \\<CR>"')
     assert editor.remote.current.line.startswith("func Open(folder string)")
     editor.attached("godocent")

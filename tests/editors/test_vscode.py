@@ -101,7 +101,8 @@ def test_an_untrusted_workspace_and_its_modules_run_nothing(project, vscode, loo
     configure(project, {"godocent.path": str(planted)})
 
     with vscode(trusted=False) as editor:
-        assert "Restricted Mode" in until(editor.status, "godocent: full")
+        until(editor.status, "godocent: full")
+        until(editor.status, "Restricted Mode")
         assert "<script>" in editor.hover("Greet", "Greet is odd")
         active = "img, script, a[href^=command], a[data-href^=command], a[href^=javascript]"
         assert editor.window.locator(".monaco-hover").locator(active).all_inner_texts() == ["Docs"]

@@ -31,6 +31,12 @@ def leave_on_signals() -> None:
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
+    def ignored(lost: sys.UnraisableHookArgs) -> None:
+        if lost.exc_type is KeyboardInterrupt:  # It met a finalizer, which cannot pass it on.
+            leave(INTERRUPTED)
+        sys.__unraisablehook__(lost)
+
+    sys.unraisablehook = ignored
     for name in ("SIGTERM", "SIGHUP"):
         with suppress(AttributeError, ValueError):  # On Windows, or off the main thread.
             if signal.getsignal(number := getattr(signal, name)) is signal.SIG_DFL:

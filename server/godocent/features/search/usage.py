@@ -80,8 +80,8 @@ class Usage:
         ]
         self._packages = {
             likely_names(path)[0]
-            for _, path, files in folders
-            if any(name.endswith(".go") for name in files) and not _SHOWCASE.search(path)
+            for folder, path, files in folders
+            if any(name.endswith(".go") for name in files) and not _SHOWCASE.search(folder)
         }
         for folder, path, files in sorted(folders, key=lambda each: each[0].count("/")):
             for name in files:
@@ -135,7 +135,8 @@ class Usage:
         is_std, is_test = module.origin.module == STD, name.endswith("_test.go")
         if _SHOWCASE.search(name) and (is_test or not is_std):
             (self._shown[path] if is_test else self._advertised).update(_shown_in(source))
-            where, text = path if is_test and not _SHOWCASE.search(path) else "", decode(source)
+            is_beside = is_test and not _SHOWCASE.search(name.rpartition("/")[0])
+            where, text = path if is_beside else "", decode(source)
             self.remarks.read_code(where, text, imports)
             self.remarks.read_trailing(where, text, imports)
             if not is_test:  # A program, whose name says what it shows.
