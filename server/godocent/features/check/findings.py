@@ -27,7 +27,7 @@ from godocent.golang.syntax.fragment import Fragment, names_of
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.types.binding import core
 from godocent.golang.types.bound import MaybeType, Named, Pointer, Struct, Tuple, actual
-from godocent.golang.types.expressions import SELECTORS
+from godocent.golang.types.expressions import SELECTORS, Checker
 from godocent.golang.types.members import (
     all_members,
     find_member,
@@ -207,20 +207,20 @@ class FileCheck:
             if isinstance(shape, Struct):
                 fields = struct_fields(of) or struct_fields(shape)
                 return self._key(use, of, fields, fragment.text(node))
-        found = checker.evaluate(node).entity
-        if found is None:
-            return self._undeclared(use, parent)
+        if _is_declared(checker, node, parent):  # To look for it further out loads every import.
+            return None
+        if checker.evaluate(node).entity is None:
+            return self._undeclared(use)
         symbol = entity_of(checker, node) if self._is_dotted else None
         if isinstance(symbol, Symbol) and symbol.package is not self._file.package:
             self._known(use, symbol, None)
             return True
         return None
 
-    def _undeclared(self, use: Use, parent: Node) -> bool | None:
+    def _undeclared(self, use: Use) -> bool | None:
         checker, node, package = use.checker, use.name, self._file.package
         name = checker.fragment.text(node)
-        is_declaration = node in names_of(parent) or entity_of(checker, node) is not None
-        if is_declaration or name in ("_", "") or self._is_detached:
+        if entity_of(checker, node) is not None or name in ("_", "") or self._is_detached:
             return None
         imports = (spec for spec in self._file.header.imports if spec.alias in ("", "."))
         if not self._absence.of_name(package, name) or not all(
@@ -379,6 +379,12 @@ class FileCheck:
     def _short(self, symbol: Symbol) -> str:
         is_own = symbol.package is self._file.package or symbol.package.path == "builtin"
         return symbol.name if is_own else f"{symbol.package.name}.{symbol.name}"
+
+
+def _is_declared(checker: Checker, node: Node, parent: Node) -> bool:
+    if parent.type == "expression_list":
+        return checker.scope_at(node).declared_here() is not None
+    return node in names_of(parent)
 
 
 def _language(session: Session, file: File) -> tuple[str, int]:

@@ -67,9 +67,9 @@ class LocalScope:
     def declared_here(self) -> Symbol | None:
         """Return the local that this very node declares."""
         fragment = self._locals.checker.fragment
-        name, position = fragment.text(self._node), fragment.position(self._node)
+        name = fragment.text(node := self._node)
         for table in self.tables():
-            if (local := table.get(name)) and local.symbol.decl.position == position:
+            if (local := table.get(name)) and local.symbol.decl.position == fragment.position(node):
                 return local.symbol
         return None
 

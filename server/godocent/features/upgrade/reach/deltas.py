@@ -74,10 +74,10 @@ class Deltas:
         return Link(new, self._deltas[key, bodies], (1 | own) * is_renamed, modules, key)
 
     def loses_equality(self, node: Node, name: bytes) -> bool:
+        if comparable(_type_in(self._new_session, node, name)) is YES:
+            return False
         old = self._old(node.path)
-        before = _type_in(self._old_session, old, name) if old else None
-        after = _type_in(self._new_session, node, name)
-        return comparable(before) is not NO and comparable(after) is not YES
+        return comparable(_type_in(self._old_session, old, name) if old else None) is not NO
 
 
 def _keys(links: dict[str, Link]) -> list[str]:
