@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from pathlib import PurePath
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 from godocent.base.model.docs import Location
@@ -26,7 +26,7 @@ def parse(target: str) -> tuple[str, list[str]]:
 
 
 def to_source(location: Location) -> str:
-    return f"{PurePath(location.path).as_uri()}#L{location.position.line + 1}"
+    return f"{Path(location.path).as_uri()}#L{location.position.line + 1}"
 
 
 def anchor_meant(fragment: str, anchors: Collection[str]) -> str | None:

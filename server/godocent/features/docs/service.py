@@ -20,11 +20,9 @@ from godocent.base.errors import (
 from godocent.base.model.docs import PackageDoc, PackageExamples, SymbolDoc
 from godocent.base.model.modules import ModuleVersions
 from godocent.base.model.origin import STD, Origin, PackageSource
-from godocent.features.docs import callers, lookup, packages, symbols, targets
-from godocent.features.docs.examples import examples_of
+from godocent.features.docs import callers, lookup, targets
 from godocent.features.docs.lookup import Found
 from godocent.features.docs.targets import Target
-from godocent.features.docs.usages import usages_of
 from godocent.golang.types.packages import Package, likely_names
 from godocent.project.loader import Loader, Session, is_internal
 from godocent.project.workspace import Project
@@ -75,6 +73,8 @@ class Reference:
         source = next(self.sources(session, target))
 
         def build() -> PackageDoc:
+            from godocent.features.docs import packages  # A remembered answer needs none of it.
+
             outlines = session.outlines(source)
             if outlines and not any(each.package for each in outlines):
                 where = source.module.tree.path(source.folder)
@@ -88,6 +88,9 @@ class Reference:
         source = next(self.sources(session, target))
 
         def build() -> PackageExamples:
+            from godocent.features.docs.examples import examples_of
+            from godocent.features.docs.usages import usages_of
+
             package = session.load(source)
             return PackageExamples(
                 path=package.path,
@@ -203,6 +206,8 @@ class Reference:
 
     def _symbol_in(self, session: Session, source: PackageSource, name: str) -> SymbolDoc:
         def build() -> SymbolDoc:
+            from godocent.features.docs import symbols
+
             return symbols.full(session, _found(session, source, name))
 
         doc = self._remembered(session, source, name, SymbolDoc, build)
