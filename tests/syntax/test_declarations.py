@@ -35,6 +35,8 @@ def declared(text):
         ("var p = new(1 + 2)\nfunc After() {}", "p After"),
         ("func (s S) Map[R any](f func() R) R { return f() }\nfunc After() {}", "S.Map After"),
         ("func Broken() {\n\tif x {\n\nfunc After() {}\n\ntype T int", "Broken After T"),
+        ("func A() {\n\t}\n\ttype T struct {\n}\n", "A T"),
+        ("func A() {\n\t_ = `\n}\n`\n}\n\nfunc After() {}", "A After"),
         ("func Half(a int,\n\nfunc After() {}", "Half After"),
         ("type T struct {\n\tA int\n\nfunc After() {}", "T After"),
         ("<<<<<<< ours\nfunc A() {}\n=======\nfunc B() {}\n>>>>>>> theirs\nfunc C() {}", "A B C"),
@@ -42,6 +44,12 @@ def declared(text):
 )
 def test_every_sound_declaration_is_found(code, names):
     assert list(declared(f"package p\n\n{code}")) == names.split()
+
+
+def test_code_in_a_string_or_a_comment_stays_whole():
+    code = "\nfunc main() {\n\trun()\n}\n"
+    found = declared(f"package p\n\nconst Program = `{code}`\n\n/*{code}*/\nfunc F() {{}}\n")
+    assert "run()" in found["Program"].value.text and "run()" in found["F"].doc
 
 
 def test_a_generic_method_keeps_its_type_parameters():

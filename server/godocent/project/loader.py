@@ -210,7 +210,10 @@ class Session(BuildSources):
         context = context or self.context
         key = _folder_path(source), context
         if key not in self._packages:
-            self._packages[key] = assemble(source, self.outlines(source), context, self)
+            outlines = self.outlines(source, named_for=context)
+            if not any(each.package for each in _built(outlines, context)):
+                outlines = self.outlines(source)
+            self._packages[key] = assemble(source, outlines, context, self)
         return self._packages[key]
 
     def open(self, path: str, text: bytes | None = None) -> File:
@@ -246,8 +249,13 @@ class Session(BuildSources):
         self._imports.clear()
         return package.files[0]
 
-    def outlines(self, source: PackageSource, *, tests: bool = False) -> tuple[FileOutline, ...]:
-        """Outline a folder's Go files for all platforms: its tests, or all the others."""
+    def outlines(
+        self, source: PackageSource, *, tests: bool = False, named_for: BuildContext | None = None
+    ) -> tuple[FileOutline, ...]:
+        """Outline a folder's Go files: its tests, or all the others.
+
+        They are for all platforms, unless `named_for` leaves out those whose names rule it out.
+        """
         tree = source.module.tree
 
         def scan() -> tuple[FileOutline, ...]:
@@ -256,6 +264,8 @@ class Session(BuildSources):
                 # Not `check`: background work would pause here while a request waits for it.
                 if self.budget.cancelled:
                     raise Cancelled
+                if named_for and not builds(name, "", named_for):
+                    continue
                 try:
                     outlines.append(self._outline(source, name))
                 except GodocentError as error:
@@ -266,7 +276,8 @@ class Session(BuildSources):
 
         if tree.key is None:
             return scan()
-        key = f"outlines {tree.key} {source.folder} {tests:d}"
+        platform = f"{named_for.goos}/{named_for.goarch}" if named_for else ""
+        key = f"outlines {tree.key} {source.folder} {tests:d} {platform}"
         return self._index.memo(key, "", tuple[FileOutline, ...], scan)
 
     def go_files(self, source: PackageSource, *, tests: bool = False) -> list[str]:

@@ -21,7 +21,7 @@ from godocent.base.model.declarations import (
 )
 from godocent.golang.syntax.fragment import Fragment, names_of, parameters
 from godocent.golang.syntax.lexical import decode
-from godocent.golang.syntax.outline import declaration_starts
+from godocent.golang.syntax.outline import declaration_starts, without_bodies
 from godocent.golang.syntax.parser import operands
 from godocent.golang.syntax.repair import MAX_PARSED_BYTES, closed, without_tables
 
@@ -38,7 +38,7 @@ _ELIDED_DATA = _ELIDED_BODIES | {
 
 def read_piece(source: bytes, line: int = 0) -> SpanDecls:
     """Read a run of declarations that starts at `line`. A syntax error costs at most its own."""
-    source = without_tables(source)
+    source = without_tables(without_bodies(source))
     if len(source) > MAX_PARSED_BYTES:
         return SpanDecls((), sound=False)
     fragment = Fragment(source, line=line)

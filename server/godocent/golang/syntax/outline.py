@@ -21,6 +21,7 @@ from godocent.golang.syntax.lexical import (
 )
 
 SPAN_BYTES = 8192
+MAX_NESTING = 8
 
 _NAMES = rb"%s(?:[ \t]*+,\s*+%s)*+" % (WORD, WORD)
 _CLAUSE = compiled(rb"(%s)package%s(%s)" % (GAP, GAP, WORD))
@@ -36,6 +37,8 @@ _CUT = compiled(rb"\n[})]\r?\n(?=(?:\r?\n|//[^\n]*+\n)*+(?:func|type|var|const) 
 _DECLARATION_START = compiled(rb"\n(?=(?://[^\n]*+\n)*+(?:func|type|var|const)[ (])")
 # Stops only at a raw string or block comment that is still open at the end.
 _CODE = compiled(rb"""(?:[^`"'/]++|%s|%s|/(?!\*)|["'])*+""" % (COMMENT, LITERAL))
+_BODY = compiled(rb"\nfunc .*\{(?<!struct \{)(?<!interface \{)\n((?:\t.*+\n|\n)++)(?=\}\n)")
+_NOT_BRACES = bytes(byte for byte in range(256) if byte not in b"{}")
 _HEAD = compiled(
     rb"\n([ \t]*+)(?:"
     rb"func\b[ \t]*+(?:\([ \t]*+(?:%s[ \t]++(?![\[)]))?\*?(%s)[^()\n/]*+\)[ \t]*+)?(%s)?"
@@ -94,6 +97,35 @@ def declaration_starts(source: bytes) -> Iterator[int]:
         start = _next_cut(source, start, start, _DECLARATION_START)
 
 
+def without_bodies(source: bytes) -> bytes:
+    """Empty the bodies of functions in gofmt's shape, keeping line numbers only."""
+    parts, reached = [], 0
+    for found in _BODY.finditer(source):
+        start, end = found.span(1)
+        if _opened(source, reached, start):
+            break  # It is in a template or a comment, and such files are few.
+        if _is_balanced(found[1]) and not _opened(source, start, end):
+            parts += [source[reached:start], b"\n" * found[1].count(b"\n")]
+            reached = end
+    return b"".join([*parts, source[reached:]])
+
+
+def _is_balanced(code: bytes) -> bool:
+    braces = code.translate(None, _NOT_BRACES)
+    for _ in range(MAX_NESTING):
+        braces = braces.replace(b"{}", b"")
+    return not braces
+
+
+def _opened(source: bytes, start: int, end: int) -> bytes:
+    """Return the closer of the raw string or block comment that is still open at `end`."""
+    if source.find(b"`", start, end) < 0 and source.find(b"/*", start, end) < 0:
+        return b""
+    code = _CODE.match(source, start, end)
+    assert code is not None
+    return b"" if code.end() == end else b"`" if source.startswith(b"`", code.end()) else b"*/"
+
+
 def _next_cut(source: bytes, start: int, earliest: int, pattern: re.Pattern[bytes]) -> int:
     """Return the end of the first match from `earliest` that is outside any literal or comment."""
     while cut := pattern.search(source, earliest):
@@ -102,13 +134,8 @@ def _next_cut(source: bytes, start: int, earliest: int, pattern: re.Pattern[byte
         if pattern is _CUT and source[previous_line : previous_line + 1] not in b"\t \r\n":
             continue
         end = cut.end()
-        if source.find(b"`", start, end) < 0 and source.find(b"/*", start, end) < 0:
+        if not (closer := _opened(source, start, end)):
             return end
-        code = _CODE.match(source, start, end)
-        assert code is not None
-        if code.end() == end:
-            return end
-        closer = b"`" if source.startswith(b"`", code.end()) else b"*/"
         closed = source.find(closer, end)
         if closed < 0:
             return end  # Never closed: keep the damage within this span.

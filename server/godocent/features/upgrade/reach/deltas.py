@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from godocent.features.upgrade.reach.folders import Folders, Node, fingerprint
-from godocent.features.upgrade.reach.spread import Bits, Delta, Link, Spread
+from godocent.features.upgrade.reach.spread import ANOTHER, Bits, Delta, Link, Spread
 from godocent.golang.types.answers import NO, YES
 from godocent.golang.types.binding import declared_type
 from godocent.golang.types.bound import MaybeType
@@ -54,7 +54,7 @@ class Deltas:
             if new:
                 self._links[path] = self.between(old, new)
             elif old or self._is_opaque(path):
-                self._links[path] = Link(whole=1, key="gone")
+                self._links[path] = Link(whole=ANOTHER, key="gone")
         return self._links[path]
 
     def between(self, old: Node | None, new: Node) -> Link:
@@ -64,14 +64,16 @@ class Deltas:
         for each in links.values():
             modules |= each.modules
         key = fingerprint(old and old.hash, new.hash, new.origin.module, *_keys(links))
+        inferred = frozenset(name for file in new.files for name in file.inferred)
+        inferred = inferred.union(*(each.inferred for each in links.values()))
         is_same = old is not None and old.hash == new.hash
         if is_same and not any(each.whole or each.delta for each in links.values()):
-            return Link(new, None, 0, modules, key)
+            return Link(new, None, 0, modules, key, inferred)
         bodies = self._needs_bodies(new, self.bits.modules_in(modules))
         if (key, bodies) not in self._deltas:
-            self._deltas[key, bodies] = Spread(self, old, new, links).run(bodies=bodies)
-        is_renamed = old is not None and old.name != new.name
-        return Link(new, self._deltas[key, bodies], (1 | own) * is_renamed, modules, key)
+            self._deltas[key, bodies] = Spread(self, old, new, links, inferred).run(bodies=bodies)
+        whole = ANOTHER | own if old and old.name != new.name else 0
+        return Link(new, self._deltas[key, bodies], whole, modules, key, inferred)
 
     def loses_equality(self, node: Node, name: bytes) -> bool:
         if comparable(_type_in(self._new_session, node, name)) is YES:

@@ -13,6 +13,7 @@ from godocent.golang.types.packages import PREDECLARED
 # What code must have for an edit to break it, unless that is a member's name.
 ALWAYS = b"*"
 POSITIONAL = b"{"  # A literal without keys, or a conversion between structs.
+REDEFINED = b"="  # Beside ALWAYS: the name is no longer the same type, whatever its members.
 
 _STRUCT = re.compile(rb"(%s\s*+(?:\[[^{]*\]\s*+)?struct\s*+)\{(.*)\}$" % WORD, re.DOTALL)
 _FIELD = compiled(rb"(%s(?:\s*+,\s*+%s)*+)(?:\s++(?![\"(.])|(?=\*))" % (WORD, WORD))
@@ -105,6 +106,8 @@ class Comparison:
             self.added.update(unit.names)  # No code that compiled can have meant these.
         else:
             yield from (Edit(name, ALWAYS, True) for name in unit.names)
+            if not (old and new and old.is_defined_type and new.is_defined_type):
+                yield from (Edit(name, REDEFINED, True) for name in unit.names)
 
     def _method(self, unit: Unit, is_added: bool) -> Iterator[Edit]:
         types, name = self._types(), unit.names[0]

@@ -11,7 +11,7 @@ import msgspec
 from cachetools import LRUCache
 
 from godocent.base.model.origin import BuildContext, PackageSource
-from godocent.features.upgrade.reach.units import Digest
+from godocent.features.upgrade.reach.units import Digest, inferred_methods
 from godocent.golang.syntax.constraints import builds
 from godocent.golang.syntax.outline import read_clause, read_header
 from godocent.project.loader import Session
@@ -31,6 +31,7 @@ class GoFile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     constraint: str
     hash: str
     imports: tuple[ImportLine, ...]
+    inferred: tuple[bytes, ...]  # See `inferred_methods`.
 
 
 class Node:
@@ -95,7 +96,8 @@ class Folders:
             lines = (ImportLine(i.path, i.alias, row(i.end)) for i in read_header(text).imports)
             package, constraint, _ = read_clause(text)
             digest = sha256(text).hexdigest()[:24]
-            self._files[key] = GoFile(name, package, constraint, digest, tuple(lines))
+            inferred = tuple(inferred_methods(text))
+            self._files[key] = GoFile(name, package, constraint, digest, tuple(lines), inferred)
         return self._files[key]
 
     def digest(self, node: Node, file: GoFile) -> Digest:

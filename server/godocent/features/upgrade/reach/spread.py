@@ -3,6 +3,7 @@
 The type of any expression comes from the names that its declaration spells, and from the names in
 their declarations in turn. So a name carries a mask: a bit for each trigger of the edits below it,
 and one for each module that made them. Code is reached if it spells such a name and has a trigger.
+A type gets what lies behind one of its methods with that method's name as the trigger.
 """
 
 from __future__ import annotations
@@ -13,9 +14,9 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from godocent.features.upgrade.reach import edits
-from godocent.features.upgrade.reach.edits import ALWAYS, POSITIONAL, Comparison, Field
+from godocent.features.upgrade.reach.edits import ALWAYS, POSITIONAL, REDEFINED, Comparison, Field
 from godocent.features.upgrade.reach.folders import Folders, GoFile, Node
-from godocent.features.upgrade.reach.units import Digest, Unit, words
+from godocent.features.upgrade.reach.units import Digest, Unit, called, words
 from godocent.golang.syntax.lexical import WORD
 from godocent.golang.types.packages import likely_names
 
@@ -23,14 +24,21 @@ _SELECTED = re.compile(rb"(?<!\.)\.\s*+%s" % WORD)
 # The name of a parameter or a field, or of an interface's method.
 _LABEL = re.compile(rb"\b%s(?:[ \t]++(?=[\w\[]|\*\S|\.\.\.)|(?=\())" % WORD)
 _UNKEYED = re.compile(rb"(?:[\w\]{}]|[,:\n][ \t]*+)\{\s*+(?!\}|%s:(?!=))|\bstruct\b" % WORD)
-_CALLED = re.compile(rb"(%s)\)?\(" % WORD)
+_COMPUTED_LENGTH = re.compile(rb"\[[^\](]*+\(")
+
+_ALWAYS, _POSITIONAL, _REDEFINED = 1, 2, 4
+ANOTHER = _ALWAYS | _REDEFINED  # The mask of a name that may mean anything now.
 
 
 class Bits:
     """Gives each trigger and each module its bit."""
 
     def __init__(self) -> None:
-        self.triggers: dict[bytes, int] = {ALWAYS: 1, POSITIONAL: 2}
+        self.triggers: dict[bytes, int] = {
+            ALWAYS: _ALWAYS,
+            POSITIONAL: _POSITIONAL,
+            REDEFINED: _REDEFINED,
+        }
         self._modules: dict[str, int] = {}
 
     def trigger(self, word: bytes) -> int:
@@ -68,6 +76,7 @@ class Link(NamedTuple):
     whole: int = 0  # The mask of all its names, if it is not the package that it was.
     modules: int = 0  # The bits of its own module and of all below it.
     key: str = ""  # Stands for the package and all below it, in both builds.
+    inferred: frozenset[bytes] = frozenset()  # The `inferred_methods` of it and all below it.
 
 
 class Surroundings(Protocol):
@@ -81,11 +90,17 @@ class Spread:
     """For one package. `old` is None if the old build does not have it."""
 
     def __init__(
-        self, around: Surroundings, old: Node | None, new: Node, links: dict[str, Link]
+        self,
+        around: Surroundings,
+        old: Node | None,
+        new: Node,
+        links: dict[str, Link],
+        inferred: frozenset[bytes],
     ) -> None:
         self._around = around
         self._bits = around.bits
         self._old, self._new, self._links = old, new, links
+        self._inferred = inferred
         self._own = self._bits.module(new.origin.module)
         self._digests: dict[str, Digest] = {}
         self._inner: dict[bytes, int] = {}  # The masks that the package's own code meets.
@@ -112,7 +127,7 @@ class Spread:
     @cached_property
     def _all_below(self) -> int:
         """New code may depend on any module below it."""
-        mask = 1
+        mask = _ALWAYS
         for link in self._links.values():
             mask |= link.whole | link.modules
         return mask
@@ -151,7 +166,7 @@ class Spread:
         for line in file.imports:
             node, delta, whole, *_ = self._links.get(line.path) or Link()
             if (line.path, line.alias) not in self._old_imports or self._is_rebound(line.alias):
-                whole |= (1 | self._own) * (line.path != "C")
+                whole |= (ANOTHER | self._own) * (line.path != "C")
             if line.alias == "_" or not (whole or (delta and delta.names)):
                 continue
             text = self._new.text(file)
@@ -189,17 +204,28 @@ class Spread:
         fields = edits.fields_of(unit)
         if fields is None:
             is_hidden = unit.method and not edits.is_public(unit.method)
-            self._mark(unit.names, inner, 0 if is_hidden else outer_of(unit.face))
+            outer = 0 if is_hidden else outer_of(unit.face)
+            self._mark(unit.names, self._passed(unit, inner), self._passed(unit, outer))
             return
         shown = [each.type for each in fields if not each.name or edits.is_public(each.name)]
         outer = outer_of(b";".join([unit.face.partition(b"{")[0], *shown]))
         embedded = [each.type for each in fields if not each.name]
         homes = {each.lstrip(b"*").partition(b".")[0] for each in embedded}
         if len(homes) > 1 and outer_of(b";".join(embedded)):
-            outer |= 1  # A name that one of them gains may cancel another's.
-        elif not outer & 1 and self._loses_equality(unit, fields, outer_of):
-            outer |= inner | 1
-        self._mark(unit.names, inner | outer, outer)
+            outer |= _ALWAYS  # A name that one of them gains may cancel another's.
+        elif not outer & _ALWAYS and self._loses_equality(unit, fields, outer_of):
+            outer |= inner | _ALWAYS
+        self._mark(unit.names, self._passed(unit, inner | outer), self._passed(unit, outer))
+
+    def _passed(self, unit: Unit, mask: int) -> int:
+        """Return what a declaration's name gets from the mask of the names in its face."""
+        is_computed = unit.kind in (b"var", b"const") or _COMPUTED_LENGTH.search(unit.face)
+        if is_computed and self._has_trigger(words(unit.face), mask):
+            mask |= ANOTHER
+        if unit.method and mask & ANOTHER == _ALWAYS:
+            # Its signature has the same types as before, so only its users meet their changes.
+            return mask & ~_ALWAYS | self._bits.trigger(unit.method)
+        return mask & ~_REDEFINED if unit.method or unit.is_defined_type else mask
 
     def _loses_equality(
         self, unit: Unit, fields: list[Field], outer_of: Callable[[bytes], int]
@@ -207,7 +233,7 @@ class Spread:
         held = b";".join(each.type for each in fields if edits.decides_equality(each))
         return bool(
             edits.may_be_compared(fields)
-            and outer_of(held) & 1
+            and outer_of(held) & _ALWAYS
             and self._around.loses_equality(self._new, unit.names[0])
         )
 
@@ -256,15 +282,17 @@ class Spread:
         return found
 
     def _is_triggered(self, unit: Unit, spelt: set[bytes], mask: int) -> bool:
-        triggers = self._bits.triggers
-        if mask & 1 or self._new.origin.main:
+        if self._new.origin.main or self._has_trigger(spelt, mask):
             return True
-        if any(mask & triggers[word] for word in spelt & triggers.keys()):
-            return True
-        return bool(mask & triggers[POSITIONAL]) and (
+        return bool(mask & _POSITIONAL) and (
             _UNKEYED.search(unit.code) is not None
-            or not self._convertible.isdisjoint(_CALLED.findall(unit.code))
+            or not self._convertible.isdisjoint(called(unit.code))
         )
+
+    def _has_trigger(self, spelt: set[bytes], mask: int) -> bool:
+        triggers = self._bits.triggers
+        met = triggers.keys() & spelt | triggers.keys() & self._inferred
+        return bool(mask & _ALWAYS) or any(mask & triggers[word] for word in met)
 
     @cached_property
     def _convertible(self) -> set[bytes]:

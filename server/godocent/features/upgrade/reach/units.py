@@ -18,6 +18,9 @@ _FUNCTION = re.compile(rb"(?:\(([^\[)]*+)[^{}]*?\)\s*+)?(%s)\s*+[(\[]" % WORD)
 _NAMES = compiled(rb"%s(?:\s*+,\s*+%s)*+" % (WORD, WORD))
 _TYPED_OR_LITERAL = re.compile(rb"[^=,]*?[^=,\s]\s++[^=,\s][^=]*+|[^=,]++=\s*+&?[\w.\[\]*]++(?=\{)")
 _OPENS_TYPE = re.compile(rb"\b(?:struct|interface)\s*+$")
+_METHOD_SET = re.compile(rb"interface\s*+\{(?!\})")
+_TYPE_PARAMETERS = re.compile(rb"\[\s*+%s(?:\s*+,\s*+%s)*+\s*+[\w~*\[]" % (WORD, WORD))
+_CALLED = re.compile(rb"(%s)\)?\(" % WORD)
 _UNFINISHED = b"=,+-*/%&|^<>."
 
 
@@ -46,6 +49,10 @@ class Unit(NamedTuple):
     def key(self) -> tuple[tuple[bytes, ...], bytes]:
         return self.names, self.method
 
+    @property
+    def is_defined_type(self) -> bool:
+        return self.kind == b"type" and b"=" not in self.face.partition(b"{")[0]
+
 
 class Digest:
     def __init__(self, source: bytes) -> None:
@@ -68,6 +75,18 @@ class Digest:
 
 def words(code: bytes) -> set[bytes]:
     return set(code.translate(_TO_WORDS).split())
+
+
+def inferred_methods(source: bytes) -> list[bytes]:
+    """Return the methods of a file's generic interfaces: a call may use them unnamed."""
+    if not (_METHOD_SET.search(source) and _TYPE_PARAMETERS.search(source)):
+        return []
+    faces = (unit.face for unit in Digest(source).units if _METHOD_SET.search(unit.face))
+    return [name for face in faces if _TYPE_PARAMETERS.search(face) for name in called(face)]
+
+
+def called(code: bytes) -> list[bytes]:
+    return _CALLED.findall(code)
 
 
 def same_code(one: bytes, other: bytes) -> bool:
