@@ -9,7 +9,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from godocent.base import errors
-from support.gotool import run_go
+from godocent.sources import sumdb
+from support.agreement import go
+from support.gotool import go_env, run_go
 from support.locating import Asker, app, release
 
 LAMP, WAX = "example.com/Lamp", "example.com/wax"
@@ -125,6 +127,19 @@ def test_a_key_that_gosumdb_only_names_is_read_from_goroot(world, database):
     w.write("../go/src/cmd/go/internal/modfetch/key.go", f'{{\n\t"sums.test": "{key}",\n}}')
     w.env["GOSUMDB"] = f"sums.test {url}"
     assert Asker(w).origin(LAMP).verified
+
+
+def test_with_no_go_the_default_database_has_the_key_that_go_gives_it(world, database):
+    source = Path(go_env("GOROOT"), "src/cmd/go/internal/modfetch/key.go").read_text()
+    name, key = re.search(r'"(\S+)":\s*"(\S+)"', source).groups()
+    assert key == f"{name}+{sumdb._DEFAULT_KEY}"
+    w = world(UNPINNED)
+    w.env["GOSUMDB"] = f"{name} {database(w)[1]}"  # It signs with another key.
+    assert "no verifiable signatures" in go(w, "mod", "download", f"{LAMP}@v1.0.0").stderr
+    w.env |= {"PATH": "", "GOROOT": ""}
+    assert not w.settings.go.goroot
+    with pytest.raises(errors.ChecksumMismatch, match="sign"):
+        Asker(w).package(LAMP, "v1.0.0")
 
 
 def test_a_module_that_the_database_lacks_is_refused_unless_it_is_exempt(world, database):

@@ -1,0 +1,208 @@
+"""The projects that the queries in symbol_queries/ are asked in."""
+
+INDIRECT = (
+    "golang.org/x/sys@v0.48.0",
+    "golang.org/x/net@v0.60.0",
+    "golang.org/x/text@v0.42.0",
+    "google.golang.org/protobuf@v1.36.12",
+)
+# The direct dependencies of each. No development query is about the modules of the last two.
+PROJECTS = {
+    "std": (),
+    "tool": (
+        "github.com/spf13/cobra@v1.10.2",
+        "github.com/spf13/pflag@v1.0.9",
+        "github.com/samber/lo@v1.53.0",
+        "github.com/go-chi/chi/v5@v5.2.3",
+        "gopkg.in/yaml.v3@v3.0.1",
+        "golang.org/x/sync@v0.23.0",
+        "google.golang.org/grpc@v1.85.0",
+    ),
+    "service": (
+        "github.com/gin-gonic/gin@v1.10.1",
+        "github.com/jackc/pgx/v5@v5.7.2",
+        "go.uber.org/zap@v1.27.0",
+        "github.com/stretchr/testify@v1.10.0",
+        "github.com/google/uuid@v1.6.0",
+        "github.com/gorilla/websocket@v1.5.3",
+        "github.com/golang-jwt/jwt/v5@v5.2.1",
+    ),
+    "client": (
+        "github.com/go-resty/resty/v2@v2.16.2",
+        "github.com/rs/zerolog@v1.33.0",
+        "github.com/jmoiron/sqlx@v1.4.0",
+        "github.com/robfig/cron/v3@v3.0.1",
+        "github.com/tidwall/gjson@v1.18.0",
+        "github.com/cenkalti/backoff/v4@v4.3.0",
+        "github.com/PuerkitoBio/goquery@v1.10.0",
+        "golang.org/x/oauth2@v0.24.0",
+        "github.com/pkg/errors@v0.9.1",
+    ),
+    "worker": (
+        "github.com/urfave/cli/v2@v2.27.5",
+        "github.com/nats-io/nats.go@v1.37.0",
+        "github.com/go-playground/validator/v10@v10.20.0",
+        "github.com/spf13/afero@v1.11.0",
+        "github.com/Masterminds/semver/v3@v3.3.1",
+        "github.com/hashicorp/golang-lru/v2@v2.0.7",
+        "github.com/fatih/color@v1.18.0",
+        "go.uber.org/mock@v0.5.0",
+        "golang.org/x/term@v0.46.0",
+    ),
+    "shop": (
+        "github.com/labstack/echo/v4@v4.13.3",
+        "gorm.io/gorm@v1.25.12",
+        "github.com/redis/go-redis/v9@v9.7.0",
+        "github.com/shopspring/decimal@v1.4.0",
+        "github.com/sirupsen/logrus@v1.9.3",
+        "golang.org/x/crypto@v0.57.0",
+    ),
+    "daemon": (
+        "github.com/gorilla/mux@v1.8.1",
+        "github.com/spf13/viper@v1.19.0",
+        "github.com/prometheus/client_golang@v1.20.5",
+        "github.com/fsnotify/fsnotify@v1.8.0",
+        "go.etcd.io/bbolt@v1.3.11",
+        "golang.org/x/time@v0.9.0",
+        "github.com/google/go-cmp@v0.7.0",
+    ),
+}
+# These have a program that imports each module. Only fresh queries are about the last four.
+TASK_PROJECTS = {
+    "cluster": (
+        "github.com/hashicorp/raft@v1.7.1",
+        "github.com/hashicorp/memberlist@v0.5.1",
+        "github.com/dgraph-io/badger/v4@v4.5.0",
+    ),
+    "queue": (
+        "go.mongodb.org/mongo-driver@v1.17.1",
+        "github.com/rabbitmq/amqp091-go@v1.10.0",
+        "github.com/hibiken/asynq@v0.25.1",
+    ),
+    "desk": (
+        "github.com/rivo/tview@v0.42.0",
+        "github.com/yuin/goldmark@v1.7.8",
+        "github.com/alecthomas/kong@v1.6.0",
+    ),
+    "bot": (
+        "github.com/go-rod/rod@v0.116.2",
+        "github.com/google/go-github/v66@v66.0.0",
+        "github.com/slack-go/slack@v0.15.0",
+    ),
+    "edge": (
+        "github.com/valyala/fasthttp@v1.58.0",
+        "go.opentelemetry.io/otel@v1.33.0",
+        "go.opentelemetry.io/otel/trace@v1.33.0",
+        "go.opentelemetry.io/otel/metric@v1.33.0",
+        "go.opentelemetry.io/otel/sdk@v1.33.0",
+        "github.com/eclipse/paho.mqtt.golang@v1.5.0",
+    ),
+    "api": (
+        "github.com/gin-gonic/gin@v1.10.1",
+        "github.com/jackc/pgx/v5@v5.7.2",
+        "go.uber.org/zap@v1.27.0",
+        "google.golang.org/grpc@v1.85.0",
+    ),
+    "events": (
+        "github.com/segmentio/kafka-go@v0.4.47",
+        "github.com/Masterminds/squirrel@v1.5.4",
+        "github.com/gorilla/sessions@v1.4.0",
+    ),
+    "mailer": (
+        "github.com/miekg/dns@v1.1.62",
+        "github.com/pkg/sftp@v1.13.7",
+        "github.com/wneessen/go-mail@v0.5.2",
+    ),
+    "reports": (
+        "github.com/blevesearch/bleve/v2@v2.4.4",
+        "github.com/go-pdf/fpdf@v0.9.0",
+        "github.com/disintegration/imaging@v1.6.2",
+    ),
+    "planner": (
+        "github.com/go-co-op/gocron/v2@v2.14.0",
+        "github.com/charmbracelet/huh@v0.6.0",
+        "go.etcd.io/etcd/client/v3@v3.5.17",
+    ),
+    "store": (
+        "github.com/go-chi/chi/v5@v5.2.3",
+        "github.com/jmoiron/sqlx@v1.4.0",
+        "github.com/rs/zerolog@v1.34.0",
+    ),
+    "relay": (
+        "github.com/nats-io/nats.go@v1.50.0",
+        "github.com/go-resty/resty/v2@v2.16.5",
+        "github.com/robfig/cron/v3@v3.0.1",
+    ),
+    "platform": (
+        "github.com/hashicorp/consul/api@v1.33.0",
+        "github.com/hashicorp/vault/api@v1.22.0",
+        "github.com/sony/gobreaker@v1.0.0",
+    ),
+    "tooling": (
+        "github.com/spf13/cobra@v1.10.1",
+        "github.com/spf13/afero@v1.15.0",
+        "github.com/stretchr/testify@v1.11.1",
+    ),
+    "screen": (
+        "github.com/gdamore/tcell/v2@v2.8.1",
+        "github.com/jedib0t/go-pretty/v6@v6.7.5",
+        "github.com/schollz/progressbar/v3@v3.18.0",
+    ),
+    "gate": (
+        "github.com/golang-jwt/jwt/v5@v5.3.0",
+        "golang.org/x/oauth2@v0.32.0",
+        "github.com/gorilla/websocket@v1.5.3",
+        "github.com/casbin/casbin/v2@v2.135.0",
+    ),
+    "stream": (
+        "github.com/twmb/franz-go@v1.22.3",
+        "github.com/gocql/gocql@v1.7.0",
+        "github.com/klauspost/compress@v1.20.5",
+    ),
+    "chat": (
+        "github.com/bwmarrin/discordgo@v0.28.1",
+        "gopkg.in/telebot.v3@v3.3.8",
+        "github.com/tidwall/gjson@v1.21.0",
+    ),
+    "scraper": (
+        "github.com/PuerkitoBio/goquery@v1.14.0",
+        "github.com/mxschmitt/playwright-go@v0.6401.0",
+        "github.com/fogleman/gg@v1.3.0",
+    ),
+    "storage": (
+        "github.com/golang-migrate/migrate/v4@v4.20.1",
+        "github.com/go-sql-driver/mysql@v1.11.0",
+        "github.com/cockroachdb/pebble@v1.1.5",
+    ),
+    "console": (
+        "github.com/charmbracelet/bubbles@v1.0.0",
+        "github.com/pterm/pterm@v0.12.84",
+        "github.com/urfave/cli/v2@v2.27.7",
+    ),
+    "workflow": (
+        "go.temporal.io/sdk@v1.51.0",
+        "github.com/panjf2000/ants/v2@v2.12.1",
+        "github.com/go-playground/validator/v10@v10.30.6",
+    ),
+    "directory": (
+        "github.com/go-ldap/ldap/v3@v3.4.15",
+        "github.com/shirou/gopsutil/v4@v4.26.10",
+        "github.com/getsentry/sentry-go@v0.50.0",
+    ),
+    "assistant": (
+        "github.com/sashabaranov/go-openai@v1.43.0",
+        "github.com/hashicorp/go-retryablehttp@v0.7.8",
+        "github.com/knadh/koanf/v2@v2.4.1",
+    ),
+    "fixtures": (
+        "github.com/DATA-DOG/go-sqlmock@v1.5.2",
+        "github.com/brianvoe/gofakeit/v7@v7.18.11",
+        "github.com/dop251/goja@v0.0.0-20260311135729-065cd970411c",
+    ),
+    "pipeline": (
+        "github.com/ThreeDotsLabs/watermill@v1.5.1",
+        "github.com/allegro/bigcache/v3@v3.1.0",
+        "github.com/beevik/etree@v1.8.1",
+    ),
+}
+PROJECTS |= TASK_PROJECTS
