@@ -107,6 +107,8 @@ NAMES = {
     "review.exposure:described": "base.model.vulns:described",
     "review.qualifiers:candidates": "project.names:packages_named",
     "search.candidates:CROWD": "legacy.search:CROWD",
+    "search.candidates:GUESS_WEIGHT": "features.search.shortlist:GUESS_WEIGHT",
+    "search.candidates:MAX_GUESSES": "features.search.shortlist:MAX_GUESSES",
     "search.candidates:HOPELESS": "legacy.search:HOPELESS",
     "search.entries:PLACE": "legacy.search:PLACE",
     "search.entries:SUMMARY": "legacy.search:SUMMARY",

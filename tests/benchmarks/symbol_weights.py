@@ -22,7 +22,6 @@ from godocent.features.search.query import parse
 
 RESTRAINT = 0.04  # Against large weights, which would fit these queries and no others.
 FOLDS = 5
-TASK_WEIGHT = 5  # Questions in the words of a task are few, and the likest to real ones.
 HEADER = '''"""What each measure counts for. tests/benchmarks/symbol_weights.py writes this."""
 '''
 
@@ -47,7 +46,7 @@ def as_arrays(case, seen, names):
     measures = np.array([[float(each.get(name, 0)) for name in names] for each in seen.values()])
     fixed = [sum(w * e.get(name, 0) for name, w in ranking.POLICY.items()) for e in seen.values()]
     right = np.array([symbol in case["relevant"] for symbol in seen])
-    return measures, np.array(fixed), right, case["weight"]
+    return measures, np.array(fixed), right
 
 
 def fit(samples, size):
@@ -55,21 +54,21 @@ def fit(samples, size):
     fitted = np.zeros(size)
     for _ in range(14):
         slope, curve = 2 * RESTRAINT * fitted, 2 * RESTRAINT * np.eye(size)
-        for measures, fixed, right, weight in samples:
+        for measures, fixed, right in samples:
             if right.any():
                 scores = measures @ fitted + fixed
                 odds = np.exp(scores - scores.max()) + 1e-300
                 chances, wanted = odds / odds.sum(), odds * right / (odds @ right)
-                slope += weight * measures.T @ (chances - wanted)
+                slope += measures.T @ (chances - wanted)
                 centred = measures - chances @ measures
-                curve += weight * centred.T @ (centred * chances[:, None])
+                curve += centred.T @ (centred * chances[:, None])
         step = np.linalg.solve(curve, slope)
         fitted -= step / max(1, np.abs(step).max() / 2)
     return fitted
 
 
 def rank(sample, fitted):
-    measures, fixed, right, _ = sample
+    measures, fixed, right = sample
     places = np.flatnonzero(right[np.argsort(-(measures @ fitted + fixed), kind="stable")][:10])
     return places[0] + 1 if len(places) else np.inf
 
@@ -99,11 +98,7 @@ def main():
     parser.add_argument("queries", nargs="*", default=sorted(QUERIES.glob("*-dev.jsonl")))
     parser.add_argument("--keep", help="a cache folder to use again")
     options = parser.parse_args()
-    cases = [
-        case | {"weight": TASK_WEIGHT if Path(path).name.startswith("tasks") else 1}
-        for path in options.queries
-        for case in read_cases(path)
-    ]
+    cases = [case for path in options.queries for case in read_cases(path)]
     # Half of the questions about the standard library are asked in projects with dependencies.
     others = sorted({case["project"] for case in cases})
     for number, case in enumerate(cases):

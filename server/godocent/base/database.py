@@ -6,6 +6,7 @@ import os
 import sqlite3
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
@@ -16,6 +17,7 @@ from godocent.base.errors import StorageError
 
 T = TypeVar("T")
 
+EACH = "(SELECT value FROM json_each(?))"  # Of a list from `as_json`.
 BUSY_SECONDS = 10.0
 PAGE_CACHE_KIB = 512
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -214,6 +216,14 @@ def index_file(cache_dir: str, name: str, schema: str) -> Database:
 def as_json(values: Iterable[object]) -> str:
     """Return a list as one SQL parameter, for `json_each`."""
     return msgspec.json.encode(list(values)).decode()
+
+
+def unpacked(data: bytes | None) -> bytes:
+    """Undo `zlib.compress`, whose format has a checksum."""
+    try:
+        return zlib.decompress(data)  # type: ignore[arg-type]
+    except (zlib.error, TypeError):
+        raise Damaged("a row has changed") from None
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
@@ -67,3 +68,8 @@ def stem(word: str) -> str:
 
 # Stems that frame a question more often than they name its subject.
 FRAMING = frozenset(map(stem, _FRAMING.split()))
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Return a list such as "a, b and 3 more"."""
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

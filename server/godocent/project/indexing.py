@@ -16,6 +16,7 @@ from godocent.base.errors import GodocentError, NetworkError, NotFetched, Pendin
 from godocent.base.failures import Failures
 from godocent.base.model.origin import STD, ModuleSource, PackageSource
 from godocent.base.pool import Pool
+from godocent.golang.modules import paths
 from godocent.project.loader import Loader, Session
 from godocent.project.workspace import Project
 from godocent.sources.trees import file_stamp
@@ -83,11 +84,13 @@ class Indexing:
         what: str,
         index_module: Callable[[Project, ModuleSource, Budget], None],
         at_once: int = 1,
+        afterwards: Callable[[], None] = lambda: None,
     ) -> None:
         self._loader = loader
         self._requests = requests
         self._what = what
         self._index_module = index_module
+        self._afterwards = afterwards
         self._loads = Loads()
         self._turn = threading.Semaphore(at_once)
         self._threads = Pool(at_once)
@@ -151,11 +154,12 @@ class Indexing:
 
         for job in [self._threads.submit(at, partial(index, at)) for at in range(len(covered))]:
             job.result()
+        self._afterwards()
 
 
 def _stamp(session: Session, source: PackageSource) -> str:
     tree = source.module.tree
-    names = [f"{source.folder}/{name}".lstrip("/") for name in session.go_files(source)]
+    names = [paths.join(source.folder, name) for name in session.go_files(source)]
     buffers = (session.buffer(tree.path(name)) for name in names)
     stamps = (
         tree.stamp(name) if text is None else crc32(text)

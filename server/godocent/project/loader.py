@@ -288,11 +288,7 @@ class Session(BuildSources):
             self._changeable.add(_folder_path(source))
             for name, text in self.buffers_in(_folder_path(source)).items():
                 (names.discard if text is None else names.add)(name)
-        return sorted(
-            name
-            for name in names
-            if name.endswith(".go") and name.endswith(TEST_SUFFIX) == tests and name[0] not in "._"
-        )
+        return sorted(name for name in names if is_go_file(name, tests=tests))
 
     def derived(
         self, what: str, source: PackageSource, name: str, kind: type[T], derive: Callable[[], T]
@@ -397,6 +393,10 @@ def assemble(
     counts = Counter(each.package for each in built)
     name = max(counts, key=lambda each: (each not in _NOT_LIBRARIES, counts[each]), default="")
     return Package(source, name, [o for o in built if o.package == name], importer, availability)
+
+
+def is_go_file(name: str, *, tests: bool = False) -> bool:
+    return name.endswith(".go") and name.endswith(TEST_SUFFIX) == tests and name[0] not in "._"
 
 
 def is_internal(import_path: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from textwrap import fill, indent
 
+from godocent.base.english import first_few
 from godocent.base.model.changes import Change, Impact, Preview
 from godocent.render import changes as wording
 from godocent.render import verdicts
@@ -53,8 +54,7 @@ def _lines(
         show_prose(screen, cause)
         if others:
             places = [wording.place(preview, each) for each in others]
-            more = f" and {len(places) - limit} more" if limit and len(places) > limit else ""
-            show_prose(screen, f"Also at {', '.join(places[:limit])}{more}.")
+            show_prose(screen, f"Also at {first_few(places, limit or len(places))}.")
     show_more(screen, len(causes), limit)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
+from godocent.base.english import first_few
 from godocent.base.model.check import Check, Finding, Kind, Site
 from godocent.base.model.history import Replacement
 from godocent.render import origins
@@ -145,8 +146,7 @@ def coverage(reasons: Mapping[str, str], stale: bool) -> str:
         modules.setdefault(reason.rstrip("."), []).append(module)
     parts = []
     for reason, names in modules.items():
-        more = len(names) - _NAMED_MODULES
-        listed = ", ".join(names[:_NAMED_MODULES]) + (f" and {more} more" if more > 0 else "")
+        listed = first_few(names, _NAMED_MODULES)
         parts.append(f"for {listed} ({reason})" if listed else f"({reason})")
     return f"not checked {'; '.join(parts[:_NAMED_MODULES])}" + "; …" * (
         len(parts) > _NAMED_MODULES

@@ -140,6 +140,6 @@ def _first_use(
             is_declaration = (path, checker.fragment.position(node)) == place
             if (named.file.path, named.decl.position) == place and not is_declaration:
                 first, last = (checker.fragment.line + row for row in rows_around(node))
-                lines = decode(file.source).replace("\r\n", "\n").split("\n")[first : last + 1]
+                lines = decode(file.source).split("\n")[first : last + 1]
                 return Usage(origin, first + 1, textwrap.dedent("\n".join(lines)).rstrip())
     return None

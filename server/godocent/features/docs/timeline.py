@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from godocent.base.budget import Budget
+from godocent.base.english import first_few
 from godocent.base.errors import GodocentError
 from godocent.base.model.history import Event, History
 from godocent.base.model.origin import STD, ModuleSource, Origin, PackageSource
@@ -228,8 +229,7 @@ def _caveats(versions: Versions, missing: tuple[str, ...]) -> Iterator[str]:
             "so those that are not on disk are missing."
         )
     if missing:
-        more = len(missing) - _NAMED_VERSIONS
-        listed = ", ".join(missing[:_NAMED_VERSIONS]) + (f" and {more} more" if more > 0 else "")
+        listed = first_few(missing, _NAMED_VERSIONS)
         errors = [versions.unread[each] for each in missing if each in versions.unread]
         cause = f" ({errors[0].cause.rstrip('.')})" if errors else ""
         yield f"The history is incomplete: {listed} could not be read{cause}."

@@ -162,4 +162,4 @@ def _source(symbol: Symbol) -> str:
         first, last = fragment.line + node.start_point[0], fragment.line + node.end_point[0]
     while first and lines[first - 1].lstrip().startswith(b"//"):
         first -= 1
-    return textwrap.dedent(decode(b"\n".join(lines[first : last + 1])).replace("\r", ""))
+    return textwrap.dedent(decode(b"\n".join(lines[first : last + 1])))

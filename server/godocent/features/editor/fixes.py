@@ -13,11 +13,10 @@ from godocent.base.model.origin import STD
 from godocent.features.editor import imports
 from godocent.features.editor.places import without_noise
 from godocent.golang.syntax.cursor import node_at
-from godocent.golang.syntax.lexical import WORD, decode
+from godocent.golang.syntax.lexical import decode, qualifier_before
 from godocent.golang.types.packages import File, PackageName
 from godocent.golang.types.targets import checker_at
 
-_QUALIFIER = re.compile(rb"(?<![\w.])(%s)\.\s*\Z" % WORD)
 _GUESSES = ("namesake", "spelling")
 
 
@@ -55,7 +54,7 @@ def _edits(file: File, mark: Mark, replacement: Replacement) -> tuple[Edit, ...]
         return (Edit(mark.start, f'"{text}"', mark.end - mark.start),)
     if not path:
         return (Edit(mark.start, text, mark.end - mark.start),)
-    before = _QUALIFIER.search(source, max(0, mark.start - 200), mark.start)
+    before = qualifier_before(source, mark.start)
     start = before.start() if before else mark.start
     present = next((s for s in file.header.imports if s.path == path and s.alias != "_"), None)
     name = (present and present.alias) or replacement.qualifier

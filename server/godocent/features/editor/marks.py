@@ -26,7 +26,7 @@ from godocent.features.editor.fixes import fixes_for
 from godocent.features.editor.places import without_noise
 from godocent.golang.modules.paths import folder_in
 from godocent.golang.syntax.cursor import fragment_around, node_at, span_at
-from godocent.golang.syntax.lexical import BOM, decode
+from godocent.golang.syntax.lexical import BOM, decode, qualifier_before
 from godocent.golang.types.packages import File
 from godocent.golang.types.targets import checker_at
 from godocent.project.loader import Loader, Session
@@ -37,7 +37,6 @@ MAX_RESEARCHED = 10  # Names of one file, at a time.
 RESEARCH_ROUNDS = 10
 RESEARCH_AGAIN_SECONDS = 600
 _DANGLING_DOT = re.compile(rb"(?m)[\w)\]]\.[ \t\r]*$")
-_QUALIFIER = re.compile(rb"(?<![\w.])([a-z]\w*)\.\Z")
 
 
 class Basis(NamedTuple):
@@ -220,7 +219,7 @@ def _marks_of(
 def _unimported(session: Session, file: File, names: list[tuple[int, int]]) -> Iterator[Mark]:
     source = file.source
     for start, end in names:
-        before = _QUALIFIER.search(source, max(0, start - 100), start)
+        before = qualifier_before(source, start)
         if before is None or file.lookup(qualifier := decode(before[1])):
             continue
         paths = tuple(

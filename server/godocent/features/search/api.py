@@ -22,7 +22,7 @@ from godocent.base.model.origin import STD, PackageSource
 from godocent.features.docs.declarations import one_line
 from godocent.features.docs.readme import read_readme
 from godocent.features.search.entries import Entry, PackageEntry
-from godocent.features.search.mentions import Remarks, without_addresses
+from godocent.features.search.mentions import Remarks, opening
 from godocent.features.search.usage import Usage
 from godocent.features.search.words import folded, name_terms, prose_terms, terms_of, terms_of_run
 from godocent.golang.modules.paths import folder_in
@@ -32,7 +32,6 @@ from godocent.golang.types.packages import Package, Symbol, likely_names
 from godocent.project.loader import is_internal
 
 MAX_DOC_CHARS = 1500
-MAX_README_CHARS = 700
 MAX_SHARED_DOC_CHARS = 300
 MAX_SHOWN_CHARS = 400
 MAX_BRIEF_CHARS = 140
@@ -63,7 +62,8 @@ def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> Pack
     doc, path, source = package.doc, package.path, package.source
     # The module's own README tells of everything, and so of nothing in particular.
     readme = read_readme(source.module.tree, source.folder).text if source.folder else ""
-    overview = f"{doc[:MAX_DOC_CHARS]} {without_addresses(readme)[:MAX_README_CHARS]}"
+    guide = (opening(readme) or usage.guide(package.name)) if source.folder else ""
+    overview = f"{doc[:MAX_DOC_CHARS]} {guide}"
     elements = [package.name, *_HOST_OR_MAJOR.sub("", path).split("/")]
     words = (term for each in elements for word in name_terms(each) for term in word)
     return PackageEntry(
@@ -74,8 +74,11 @@ def package_entry(package: Package, stamp: str, size: int, usage: Usage) -> Pack
         availability=package.availability,
         size=size,
         place=" ".join(dict.fromkeys([folded(package.name), *words])),
-        about=" ".join(dict.fromkeys(prose_terms(synopsis(doc))[1:40])),
+        about=" ".join(
+            dict.fromkeys(prose_terms(synopsis(doc))[1:40] or prose_terms(guide)[:BRIEF])
+        ),
         overview=" ".join(dict.fromkeys(prose_terms(overview))),
+        pitch=usage.pitch,
         used=_share(usage.importers(path), usage.files),
         deprecated=bool(deprecation(doc)),
     )
@@ -136,7 +139,10 @@ class _Describer:
         self._reach = Counter(self._callers)
         for name, type_name in self._made.items():
             self._reach[type_name] += self._callers[name]
-        self._firsts = {name: synopsis(symbol.doc) for name, symbol in public.items()}
+        self._texts = {
+            name: symbol.doc or _told_by_owner(symbol) for name, symbol in public.items()
+        }
+        self._firsts = {name: synopsis(text) for name, text in self._texts.items()}
         self._gists = {name: prose_terms(first)[:30] for name, first in self._firsts.items()}
         self._members: dict[str, list[str]] = {}
         self._namesakes: dict[str, list[str]] = {}  # A field, and the calls that set or get it.
@@ -153,10 +159,10 @@ class _Describer:
 
     def entry(self, name: str) -> Entry:
         symbol, usage, path = self._public[name], self._usage, self._package.path
-        decl, doc, reach = symbol.decl, symbol.doc, self._reach
+        decl, doc, reach = symbol.decl, self._texts[name], self._reach
         owner = name.rpartition(".")[0]
         first, signature = self._firsts[name], one_line(symbol)
-        is_own = decl.doc or decl.comment or decl.kind == "type"
+        is_own = decl.doc or decl.comment or decl.kind == "type" or symbol.owner
         terms = prose_terms(doc[: MAX_DOC_CHARS if is_own else MAX_SHARED_DOC_CHARS])
         summary = prose_terms(first[:MAX_SHOWN_CHARS])
         body = terms[len(summary) :]
@@ -201,10 +207,12 @@ class _Describer:
         cited = _CITED.findall(self._public[name].doc[:MAX_SHARED_DOC_CHARS])
         others = [f"{owner}.{each}" if f"{owner}.{each}" in self._gists else each for each in cited]
         namesakes = self._namesakes[_subject(last)][:BRIEF]
+        is_bare = not self._firsts[name]  # Then an interface's method, or its like, may tell.
         others += (
             each
             for each in namesakes
-            if not each.endswith(f".{last}") and (not owner or each.startswith(f"{owner}."))
+            if (is_bare and self._firsts[each])
+            or (not each.endswith(f".{last}") and (not owner or each.startswith(f"{owner}.")))
         )
         lenders = [each for each in dict.fromkeys(others) if each != name][:3]
         return [term for each in lenders for term in self._gists.get(each, ())]
@@ -232,6 +240,12 @@ class _Describer:
             del lines[1:]
         text = decode(b"\n".join(lines)).partition("\n}")[0]
         return prose_terms(" . ".join(map("".join, _REMARK.findall(text))))
+
+
+def _told_by_owner(member: Symbol) -> str:
+    """Some types describe their fields in their own comment, a paragraph for each."""
+    paragraphs = member.owner.doc.split("\n\n")[1:] if member.owner else ()
+    return next((each for each in paragraphs if each.startswith(f"{member.decl.name} ")), "")
 
 
 def _subject(name: str) -> str:

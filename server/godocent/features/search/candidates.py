@@ -1,27 +1,31 @@
-"""The first round of a search: from postings alone, the symbols worth a close look.
-
-It picks the likeliest packages and then reads only theirs, so a giant dependency costs no time.
-"""
+"""The first round of a search: from postings alone, the symbols worth a close look."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from heapq import nlargest
+from functools import lru_cache
 from itertools import repeat
-from math import log, prod
+from math import inf, log, prod
+from operator import itemgetter
 from typing import NamedTuple
 
-from godocent.base.database import Damaged
+from godocent.base.database import Damaged, unpacked
 from godocent.features.search import entries, packing
-from godocent.features.search.entries import BODY, NAME, TRIGRAM, WHOLE
 from godocent.features.search.index import Snapshot
-from godocent.features.search.packing import NAME_SHIFT, NAMES_ROW, PACKAGE_SHIFT, STANDINGS_ROW
+from godocent.features.search.packing import (
+    NAME_SHIFT,
+    NAMES_ROW,
+    PACKAGE_SHIFT,
+    STANDINGS,
+    STANDINGS_ROW,
+)
 from godocent.features.search.query import Query, Word
 from godocent.features.search.scope import Scope
-from godocent.features.search.thesaurus import SPELLING, related
-from godocent.features.search.words import Likeness, trigrams
+from godocent.features.search.shortlist import shortlist
+from godocent.features.search.thesaurus import SPELLING
+from godocent.features.search.words import trigrams
 
 FIELD_WEIGHTS = {
     entries.IN_NAME: 0.9,
@@ -34,14 +38,13 @@ FIELD_WEIGHTS = {
     entries.IN_CODE: 0.3,
 }
 PLACE_WEIGHT = 0.7
+PITCH_WEIGHT = 0.25  # A library's README says what all of it is for.
 OVERVIEW_WEIGHT, SMALL_PACKAGE = 0.35, 150  # In a small package, the overview tells of each symbol.
-GUESS_WEIGHT = 0.7
-MAX_GUESSES = 4
 RAREST = 1000  # A word in fewer than one of so many symbols is no more telling.
+RARE_SYNONYM = 1.4  # Its gain, if it is as rare as the word that it stands for.
+WEAKEST = 0.04  # A form that is worth less of a query is left to the second round.
 STANDING_WEIGHT = 0.3
-STANDINGS = 16
-MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 50, 4, 2
-CROWDING = 0.03  # So that one package, whose words fit the question, does not take every place.
+CROWDING = 0.02  # So that one package, whose words fit the question, does not take every place.
 SMOOTHING = 200  # Symbols: a smaller module is taken to be much like all the others.
 
 _LEVELS = [
@@ -59,187 +62,145 @@ class Candidates(NamedTuple):
 
 
 def candidates(snapshot: Snapshot, scope: Scope, query: Query, count: int) -> Candidates:
-    words = query.words
-    chosen = _packages(snapshot, scope, query)
-    terms = {STANDINGS_ROW, *(term for word in words for term in _forms(word))}
+    chosen = shortlist(snapshot, scope, query)
+    terms = {STANDINGS_ROW, *(term for word in query.words for term in word.forms)}
     postings = snapshot.postings(chosen, [*terms, NAMES_ROW] if query.name else terms)
-    counts = [_counts(word, scope, postings) for word in words]
-    sizes: Counter[str] = Counter()
-    for number in chosen:
-        sizes[scope.homes[number].origin.module] += scope.homes[number].package.size
-    size = sum(sizes.values())
-    rarities = [_rarity(word, found, size) for word, found in zip(words, counts, strict=True)]
+    census = _Census(scope, postings)
+    rarities = [*map(census.rarity, query.words)]
     shares = [rarity / (sum(rarities) or 1) for rarity in rarities]
-    totals: dict[int, float] = {}
-    for number, rows in postings.items():
-        standings, package = rows.get(STANDINGS_ROW, b""), scope.homes[number].package
+    words = query.words if query.name else [*map(census.weighed, query.words)]
+    best: list[tuple[float, int]] = []
+    bar = -inf
+    for number in filter(postings.__contains__, chosen):
+        rows, package = postings[number], scope.homes[number].package
         base, scores = _scores(words, shares, rows, package)
         if query.name:
             for place, likeness in _spelled_alike(rows[NAMES_ROW], query.name.last, package):
                 scores[place] = scores.get(place, 0) + likeness
-        if base and len(scores) < count and not package.generated:
-            scores = dict.fromkeys(range(package.size), 0.0) | scores
-        if max(scores, default=-1) >= len(standings):
-            raise Damaged("a posting has changed")
+        is_all_fit = base and len(scores) < count and not package.generated
         base += scope.nearness[number]
-        first, step = number << PACKAGE_SHIFT, STANDING_WEIGHT / STANDINGS
-        own = ((score + step * standings[place], place) for place, score in scores.items())
-        for rank, (score, place) in enumerate(nlargest(count, own), 1):
-            totals[first + place] = base + score - CROWDING * log(rank)
-    topics = {
-        module: sum(
-            share
-            * log((found[module] / ((found.total() + 1) / size) + SMOOTHING) / (own + SMOOTHING))
-            for share, found in zip(shares, counts, strict=True)
+        if is_all_fit and base + STANDING_WEIGHT > bar:
+            scores = dict.fromkeys(range(package.size), 0.0) | scores
+        own = _above(bar - base, scores, rows.get(STANDINGS_ROW, b""))
+        best += (
+            (base + score - CROWDING * log(rank), (number << PACKAGE_SHIFT) + place)
+            for rank, (score, place) in enumerate(own[:count], 1)
         )
-        for module, own in sizes.items()
-    }
-    return Candidates(nlargest(count, totals, key=totals.__getitem__), words, shares, topics)
+        best.sort(key=itemgetter(0), reverse=True)
+        del best[count:]
+        bar = best[-1][0] if len(best) == count else bar
+    numbers = [number for _, number in best]
+    return Candidates(numbers, words, shares, census.topics(query.words, shares))
 
 
-def _packages(snapshot: Snapshot, scope: Scope, query: Query) -> list[int]:
-    words, name = query.words, query.name
-    pieces = [TRIGRAM + each for each in trigrams(name.last)] if name else []
-    tokens = {token for word in words for token in _tokens(word)}
-    holders = snapshot.holders(
-        [*tokens, *pieces, WHOLE + name.last] if name else tokens, scope.numbers
-    )
-    scores: defaultdict[int, float] = defaultdict(float)
-    strengths = []
-    for word in words:
-        if not (word.is_filler or _is_known(word, holders, scope, name is not None)):
-            guesses = dict.fromkeys(_guesses(snapshot, word.term), GUESS_WEIGHT)
-            word.forms.update(guesses | word.forms)
-            holders |= snapshot.holders(_tokens(word).keys() - holders.keys(), scope.numbers)
-        places = [(holders[token], weight) for token, weight in _tokens(word).items()]
-        places += ((scope.placed.get(term, []), 1.5 * w) for term, w in _forms(word).items())
-        strongest: dict[int, float] = {}
-        for numbers, weight in sorted(places, key=lambda each: each[1]):
-            strongest.update(zip(numbers, repeat(weight)))
-        rarity = log(2 + len(scope.homes) / (1 + len(holders[NAME + word.term])))
-        strengths.append((word.weight * rarity * bool(strongest), strongest))
-    whole = sum(rarity for rarity, _ in strengths)
-    for rarity, strongest in strengths:
-        for number, weight in strongest.items():
-            scores[number] += weight * rarity / whole
-    if name:
-        for piece in pieces:
-            for number in holders[piece]:
-                scores[number] += 0.7 / len(pieces)
-        for number in holders[WHOLE + name.last]:
-            scores[number] += 1.5
-    homes, nearness = scope.homes, scope.nearness
-    ranked = sorted(
-        (-score - 1.5 * nearness[n] - 0.3 * homes[n].package.used, homes[n].package.path, n)
-        for n, score in scores.items()
-        if n in homes
-    )
-    chosen: list[int] = []
-    taken: Counter[str] = Counter()
-    for *_, number in ranked:
-        home = homes[number]
-        is_named = name is not None and name.path == home.package.path.lower()
-        limits = {home.family: MAX_VERSIONS} | (
-            {"": MAX_GENERATED} if home.package.generated else {}
+class _Census:
+    """How many symbols of the chosen packages have each term, in each module."""
+
+    def __init__(self, scope: Scope, postings: _Postings) -> None:
+        self._sizes: Counter[str] = Counter()
+        self._counts: defaultdict[str, defaultdict[str, float]] = defaultdict(
+            lambda: defaultdict(float)
         )
-        if is_named or all(taken[kind] < most for kind, most in limits.items()):
-            taken.update(limits.keys())
-            chosen.append(number)
-            if len(chosen) == MAX_PACKAGES:
-                break
-    return chosen
+        for number, rows in postings.items():
+            package, origin = scope.homes[number][:2]
+            self._sizes[origin.module] += package.size
+            width = packing.posting_width(package.size)
+            for term, row in rows.items():
+                self._counts[term][origin.module] += len(row) // width
+            for term in package.place.split():
+                self._counts[term][origin.module] += package.size / 4
+        self._size = self._sizes.total()
+
+    def rarity(self, word: Word) -> float:
+        if word.is_filler:
+            return word.weight * log(self._size + 2) / 2
+        count = sum(self._by_module(word).values())
+        return word.weight * self._telling(count) if count else 0
+
+    def weighed(self, word: Word) -> Word:
+        """A synonym that is far commoner than its word, as "set" is for "adjust", says little."""
+        own, forms = self._telling(sum(self._by_module(word).values())), {}
+        for term, weight in word.forms.items():
+            if weight < SPELLING and own:
+                telling = self._telling(sum(self._counts[term].values()))
+                weight = min(SPELLING - 0.01, weight * RARE_SYNONYM * min(1, telling / own))
+            forms[term] = weight
+        return word._replace(forms=forms)
+
+    def topics(self, words: list[Word], shares: list[float]) -> dict[str, float]:
+        topics = dict.fromkeys(self._sizes, 0.0)
+        for share, found in zip(shares, map(self._by_module, words), strict=True):
+            usual = (sum(found.values()) + 1) / (self._size or 1)
+            for module, size in self._sizes.items():
+                topics[module] += share * log(
+                    (found[module] / usual + SMOOTHING) / (size + SMOOTHING)
+                )
+        return topics
+
+    def _by_module(self, word: Word) -> defaultdict[str, float]:
+        """A synonym counts for a little."""
+        found: defaultdict[str, float] = defaultdict(float)
+        for term, weight in word.forms.items():
+            for module, count in self._counts[term].items():
+                found[module] += weight**3 * count
+        return found
+
+    def _telling(self, count: float) -> float:
+        return log(1 + self._size / (count + 1 + self._size / RAREST))
 
 
-def _forms(word: Word) -> dict[str, float]:
-    if word.is_filler:
-        return {term: weight for term, weight in word.forms.items() if weight >= SPELLING}
-    return word.forms
-
-
-def _tokens(word: Word) -> dict[str, float]:
-    forms = _forms(word)
-    tokens = {NAME + term: weight for term, weight in forms.items()}
-    return tokens | {BODY + term: 0.6 * w for term, w in forms.items() if w >= SPELLING}
-
-
-def _is_known(word: Word, holders: dict[str, list[int]], scope: Scope, is_name: bool) -> bool:
-    """In a sentence, a word that some doc or the thesaurus has is no slip."""
-    if holders[NAME + word.term] or word.term in scope.placed:
-        return True
-    return not is_name and bool(holders[BODY + word.term] or related(word.term))
-
-
-def _counts(word: Word, scope: Scope, postings: _Postings) -> Counter[str]:
-    """Count, in each module, the symbols that have a word. A synonym counts for a little."""
-    counts: Counter[str] = Counter()
-    forms = _forms(word)
-    for number, rows in postings.items():
-        package, origin = scope.homes[number][:2]
-        count = sum(
-            forms[term] ** 3 * packing.count_in(rows[term], package.size)
-            for term in forms.keys() & rows.keys()
-        )
-        count += sum(forms.get(term, 0) ** 3 for term in package.place.split()) * package.size / 4
-        counts[origin.module] += count  # type: ignore[assignment]
-    return counts
-
-
-def _rarity(word: Word, counts: Counter[str], size: int) -> float:
-    if word.is_filler:
-        return word.weight * log(size + 2) / 2
-    count = counts.total()
-    return word.weight * log(1 + size / (count + 1 + size / RAREST)) if count else 0
+def _above(bar: float, scores: dict[int, float], standings: bytes) -> list[tuple[float, int]]:
+    """Add each symbol's standing, and return those that pass a bar, the best first."""
+    if max(scores, default=-1) >= len(standings):
+        raise Damaged("a posting has changed")
+    step = STANDING_WEIGHT / STANDINGS
+    passed = [
+        (total, place)
+        for place, score in scores.items()
+        if (total := score + step * standings[place]) > bar
+    ]
+    return sorted(passed, reverse=True)
 
 
 def _scores(
     words: list[Word], shares: list[float], rows: dict[str, bytes], package: entries.PackageEntry
 ) -> tuple[float, dict[int, float]]:
     """Return what a package's path is worth to all its symbols, and what each adds to that."""
-    base, place_terms = 0.0, package.place.split()
-    overview = set(package.overview.split())
+    base, around = 0.0, _surroundings(package)
     scores: dict[int, float] = {}
     known = scores.get
     for word, share in zip(words, shares, strict=True):
-        forms = _forms(word)
-        placed = PLACE_WEIGHT * max(map(forms.get, place_terms, repeat(0.0)), default=0.0)
-        if not package.generated and package.size < SMALL_PACKAGE:
-            told = max((forms[term] for term in forms.keys() & overview), default=0.0)
-            placed = max(placed, OVERVIEW_WEIGHT * told)
+        forms, placed = word.forms, 0.0
+        for term in forms.keys() & around.keys():
+            placed = max(placed, forms[term] * around[term])
         base += share * placed
         strongest: dict[int, float] = {}
         best = strongest.get
         for term in forms.keys() & rows.keys():
-            weight = forms[term] * share * (1 - placed)
-            for place, fields in packing.holders_in(rows[term], package.size):
-                if (level := weight * _LEVELS[fields]) > best(place, 0):
-                    strongest[place] = level
+            if (weight := forms[term] * share * (1 - placed)) > WEAKEST:
+                for place, fields in packing.holders_in(rows[term], package.size):
+                    if (level := weight * _LEVELS[fields]) > best(place, 0):
+                        strongest[place] = level
         for place, level in strongest.items():
             scores[place] = known(place, 0) + level
     return base, scores
 
 
-def _guesses(snapshot: Snapshot, term: str) -> list[str]:
-    """Return the known terms that an unknown one may be a slip for, or the start of."""
-    if len(term) < 3 or not term.isalpha():
-        return []
-    likeness, slack = Likeness(term), 1 + (len(term) > 7)
-    scored = []
-    for known in snapshot.words(term[0]):
-        if known.startswith(term):
-            scored.append((len(term) / len(known), known))
-        elif (
-            len(term) > 3
-            and abs(len(known) - len(term)) <= slack
-            and max(len(known), len(term)) - likeness.shared(known) <= slack
-        ):
-            scored.append((likeness.ratio(known), known))
-    return [known for _, known in nlargest(MAX_GUESSES, scored)]
+@lru_cache(maxsize=256)
+def _surroundings(package: entries.PackageEntry) -> dict[str, float]:
+    """Return the terms that tell of all of a package's symbols, each with its weight."""
+    is_small = not package.generated and package.size < SMALL_PACKAGE
+    return (
+        dict.fromkeys(package.pitch.split(), PITCH_WEIGHT)
+        | dict.fromkeys(package.overview.split() if is_small else (), OVERVIEW_WEIGHT)
+        | dict.fromkeys(package.place.split(), PLACE_WEIGHT)
+    )
 
 
 def _spelled_alike(
     row: bytes, name: str, package: entries.PackageEntry
 ) -> Iterator[tuple[int, float]]:
-    names = packing.unpacked(row)
+    names = unpacked(row)
 
     def places(text: bytes) -> set[int]:
         return {found.start() >> NAME_SHIFT for found in re.finditer(re.escape(text), names)}

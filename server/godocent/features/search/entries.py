@@ -84,3 +84,4 @@ class PackageEntry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_on
     used: float = 0
     uses: tuple[str, ...] = ()  # The project's own: its imports, "path.Name"s and ".Member"s.
     generated: bool = False  # True if most of its symbols were only skimmed.
+    pitch: str = ""  # The terms of the start of its module's README.

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from godocent.base.database import Damaged, Lost, Store, as_json
+from godocent.base.database import EACH, Damaged, Lost, Store, as_json, unpacked
 from godocent.base.stamps import code_stamp
 from godocent.features.search.entries import Entry, PackageEntry
 from godocent.features.search.packing import (
@@ -27,10 +27,9 @@ from godocent.features.search.packing import (
     Packed,
     entries_in,
     pack,
-    unpacked,
 )
 
-FILE_NAME = "symbols-3.sqlite"  # Raise the number when the tables change.
+FILE_NAME = "symbols-4.sqlite"  # Raise the number when the tables change.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS shelf (
     key TEXT PRIMARY KEY, edition INTEGER, complete INTEGER, source TEXT, used INTEGER);
@@ -58,9 +57,9 @@ CODE = code_stamp(
     "features/docs/declarations.py",
     *(f"features/search/{name}.py" for name in _READERS.split()),
 )
+MAX_SEGMENTS = 4
 USE_SECONDS = 3600  # How exactly the time of a shelf's last use is kept.
 
-_EACH = "(SELECT value FROM json_each(?))"
 _PACKAGE = msgspec.msgpack.Decoder(PackageEntry)
 _NUMBERS = msgspec.json.Decoder(list[int])
 _NEEDS = msgspec.json.Decoder(dict[str, str])
@@ -116,16 +115,25 @@ class SymbolIndex(Store):
                 raise Lost("packages went missing while it was written")
             gone = stored.keys() - set(paths)
             db.execute(
-                f"DELETE FROM listed WHERE shelf = ? AND path IN {_EACH}", (key, as_json(gone))
+                f"DELETE FROM listed WHERE shelf = ? AND path IN {EACH}", (key, as_json(gone))
             )
             _release(db, map(stored.__getitem__, gone))
             _touch(db, key, complete=True, source=source)
+
+    def compact(self) -> None:
+        """Each write adds a segment to FTS5, and a search looks up each term in all of them."""
+        with self.database.writing() as db:
+            if (
+                db.execute("SELECT count(DISTINCT segid) FROM found_idx").fetchone()[0]
+                > MAX_SEGMENTS
+            ):
+                db.execute("INSERT INTO found (found) VALUES ('optimize')")
 
     def note_use(self, shelves: Mapping[str, Shelf]) -> None:
         now = int(time.time())
         if keys := [key for key, shelf in shelves.items() if shelf.used < now - USE_SECONDS]:
             with self.database.writing() as db:
-                db.execute(f"UPDATE shelf SET used = ? WHERE key IN {_EACH}", (now, as_json(keys)))
+                db.execute(f"UPDATE shelf SET used = ? WHERE key IN {EACH}", (now, as_json(keys)))
 
     def store_vectors(self, package: int, model: str, data: bytes) -> None:
         with self.database.writing() as db:
@@ -170,7 +178,7 @@ class Snapshot:
         self._db = connection
 
     def shelves(self, keys: Iterable[str]) -> dict[str, Shelf]:
-        query = f"SELECT key, edition, complete, used FROM shelf WHERE key IN {_EACH}"
+        query = f"SELECT key, edition, complete, used FROM shelf WHERE key IN {EACH}"
         rows = self._db.execute(query, (as_json(keys),))
         return {key: Shelf(edition, bool(done), used) for key, edition, done, used in rows}
 
@@ -193,11 +201,15 @@ class Snapshot:
             yield key, _PACKAGE.decode(_checked(crc, data))
 
     def holders(self, tokens: Iterable[str], packages: str) -> dict[str, list[int]]:
-        """Return the packages that have each token, within a JSON list of them."""
+        """Return the packages that have each token, within a JSON list of them.
+
+        Several tokens with spaces between stand for any of them.
+        """
         rows = self._db.execute(
             "SELECT token.value, ("
             "  SELECT json_group_array(rowid) FROM found"
-            f"  WHERE found MATCH '\"' || token.value || '\"' AND +rowid IN {_EACH}"
+            """  WHERE found MATCH '"' || replace(token.value, ' ', '" OR "') || '"'"""
+            f"  AND +rowid IN {EACH}"
             ") FROM json_each(?) AS token",
             (packages, as_json(tokens)),
         )
@@ -206,7 +218,7 @@ class Snapshot:
     def postings(
         self, packages: Iterable[int], terms: Iterable[str]
     ) -> dict[int, dict[str, bytes]]:
-        query = f"SELECT * FROM posting WHERE package IN {_EACH} AND term IN {_EACH}"
+        query = f"SELECT * FROM posting WHERE package IN {EACH} AND term IN {EACH}"
         found: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
         for package, term, data in self._db.execute(query, (as_json(packages), as_json(terms))):
             found[package][term] = data
@@ -217,7 +229,7 @@ class Snapshot:
         for number in numbers:
             blocks[number >> BLOCK_SHIFT].append(number)
         found: dict[int, Entry] = {}
-        query = f"SELECT * FROM block WHERE id IN {_EACH}"
+        query = f"SELECT * FROM block WHERE id IN {EACH}"
         for block, data in self._db.execute(query, (as_json(blocks),)):
             found.update(entries_in(data, blocks[block]))
         if len(found) < len(numbers):
@@ -225,15 +237,15 @@ class Snapshot:
         return found
 
     def present(self, packages: Iterable[int]) -> set[int]:
-        query = f"SELECT id FROM package WHERE id IN {_EACH}"
+        query = f"SELECT id FROM package WHERE id IN {EACH}"
         return {package for (package,) in self._db.execute(query, (as_json(packages),))}
 
     def embedded(self, packages: Iterable[int], model: str) -> set[int]:
-        query = f"SELECT package FROM vector WHERE package IN {_EACH} AND model = ?"
+        query = f"SELECT package FROM vector WHERE package IN {EACH} AND model = ?"
         return {package for (package,) in self._db.execute(query, (as_json(packages), model))}
 
     def vectors(self, packages: Iterable[int], model: str) -> dict[int, bytes]:
-        query = f"SELECT package, data FROM vector WHERE package IN {_EACH} AND model = ?"
+        query = f"SELECT package, data FROM vector WHERE package IN {EACH} AND model = ?"
         return dict(self._db.execute(query, (as_json(packages), model)))
 
     def words(self, start: str) -> list[str]:
@@ -267,7 +279,7 @@ def _insert(db: sqlite3.Connection, packed: Packed) -> int:
 
 
 def _list(db: sqlite3.Connection, key: str, packages: dict[str, int]) -> None:
-    query = f"SELECT package FROM listed WHERE shelf = ? AND path IN {_EACH}"
+    query = f"SELECT package FROM listed WHERE shelf = ? AND path IN {EACH}"
     before = db.execute(query, (key, as_json(packages))).fetchall()
     rows = ((key, *each) for each in packages.items())
     db.executemany("INSERT OR REPLACE INTO listed VALUES (?, ?, ?)", rows)

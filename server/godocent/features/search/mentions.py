@@ -14,6 +14,7 @@ MAX_NAMES = 20_000
 MAX_PASSAGES = 12_000
 MAX_CHARS = 300
 MAX_CODE_CHARS = 2500
+OPENING_CHARS = 700
 CROWD = 5  # A passage is about so many of its names at most: the rarest.
 
 _NAME = re.compile(r"(?:\b(\w+)\.|([).]\.?|[`\[])|\b(?=[A-Z]\w+[(:{]))([A-Z]\w*)(:?)")
@@ -23,6 +24,7 @@ _COMMENTED = re.compile(r"\n[ \t]+(// .*(?:\n[ \t]*// .*){0,3})\n((?:[ \t]*+[^/\
 _SHOWING = re.compile(r"\nfunc (?:\(\w+ \*?\w+\) )?(?:Test|Example)(\w+)\(.*")
 _CASE = re.compile(r'(?:\.Run|It|Convey)\("([^"\n]+)"')
 _SENTENCE = re.compile(r"(?<=[.:])\s+|\n\s*(?:[-*] |\|)")
+_NOT_PROSE = re.compile(r"(?s)\A---\n.*?\n---|```.*?(?:```|\Z)|<[^<>]*>|!\[[^\[\]]*")
 _URL = re.compile(r"\]\([^)]*\)|https?://\S+")
 # In a snippet with no imports, these select no member of the module's types.
 _FOREIGN = frozenset({"fmt", "log", "os", "time", "context", "strings", "errors", "t", "assert"})
@@ -44,6 +46,7 @@ class Remarks:
         """Read Markdown or a doc comment. A block of code belongs to the sentence above it."""
         headings: dict[int, str] = {}
         heading = lead = ""
+        titled: set[str] = set()  # A heading that is a name claims the paragraph below it.
         for number, part in enumerate(text.split("```")):
             if number % 2:
                 self.note(path, f"{heading} {lead}", part, packages)
@@ -56,9 +59,13 @@ class Remarks:
                     headings[level] = title[2]
                     heading, lead = " . ".join([*headings.values()][:-3:-1]), ""
                     block = block[title.end() :]
+                    is_name = " " not in title[2].partition("(")[0].strip()
+                    titled = _names(_CITED, f"`{title[2]}" * is_name, packages)
                 if block.startswith(("\t", "    ")):
                     self.note(path, f"{heading} {lead}", block, packages)
                 elif block.strip():
+                    self._note(path, block, titled)
+                    titled = set()
                     for lead in _SENTENCE.split(block.strip()):
                         self._note(path, f"{heading} {lead}", _names(_CITED, lead, packages))
 
@@ -100,6 +107,12 @@ class Remarks:
     def _note(self, path: str, remark: str, names: set[str]) -> None:
         if names and len(self._passages) < MAX_PASSAGES:
             self._passages.append((path, remark[:MAX_CHARS], names))
+
+
+def opening(markdown: str) -> str:
+    """Return the first prose of a page."""
+    text = _NOT_PROSE.sub(" ", without_addresses(markdown[: 10 * OPENING_CHARS]))
+    return " ".join(text.split())[:OPENING_CHARS]
 
 
 def without_addresses(text: str) -> str:

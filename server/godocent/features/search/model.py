@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 from godocent.base.errors import InvalidInput, NetworkError, Unavailable
-from godocent.base.files import write_atomically
+from godocent.base.files import remove_folder, write_atomically
 
 if TYPE_CHECKING:
     from numpy import float32
@@ -51,7 +50,7 @@ def set_up(cache_dir: str, source: str, *, offline: bool = False) -> None:
 
 
 def remove(cache_dir: str) -> None:
-    shutil.rmtree(folder_in(cache_dir), ignore_errors=True)
+    remove_folder(folder_in(cache_dir))
 
 
 def _downloaded(name: str, offline: bool) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from godocent.base.database import Damaged
+from godocent.base.database import unpacked
 from godocent.features.search.entries import (
     BODY,
     NAME,
@@ -25,9 +25,10 @@ from godocent.features.search.words import folded, trigrams
 # A symbol's number holds its package and its place in that.
 PACKAGE_SHIFT = 18
 MAX_SYMBOLS = 1 << PACKAGE_SHIFT
-BLOCK_SHIFT = 4  # So many bits of symbols are compressed together.
+BLOCK_SHIFT = 3  # So many bits of symbols are compressed together.
 # Two rows that stand among a package's postings, and that no term can be taken for.
 STANDINGS_ROW, NAMES_ROW = "#standings", "#names"
+STANDINGS = 16  # The steps of how likely a symbol is to be wanted, whatever the query.
 NAME_SHIFT = 5  # Names are padded to one width, so that an offset tells the symbol.
 
 _WIDTH = 1 << NAME_SHIFT
@@ -95,15 +96,9 @@ def holders_in(posting: bytes, size: int) -> Iterator[tuple[int, int]]:
     return zip(places, posting[fields:], strict=False)
 
 
-def count_in(posting: bytes, size: int) -> int:
-    return len(posting) // (2 if size <= 256 else 3 if size <= 65536 else 5)
-
-
-def unpacked(data: bytes) -> bytes:
-    try:
-        return zlib.decompress(data)
-    except (zlib.error, TypeError):
-        raise Damaged("a row has changed") from None
+def posting_width(size: int) -> int:
+    """Return the bytes that a posting takes for each symbol, in a package of `size`."""
+    return array(_type_code(size)).itemsize + 1
 
 
 def entries_in(block: bytes, numbers: list[int]) -> Iterator[tuple[int, Entry]]:

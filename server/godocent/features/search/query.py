@@ -3,20 +3,35 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from godocent.base.english import FRAMING, humps, stem
 from godocent.base.errors import InvalidInput
 from godocent.base.model.search import MAX_RESULTS
+from godocent.features.search.paraphrases import PARAPHRASES, VAGUE
 from godocent.features.search.thesaurus import PHRASES, SPELLING, VERBS, kin, related
 from godocent.features.search.words import RUN, STOP_TERMS, folded, unglued
 
 MAX_QUERY_CHARS = 1000
 MAX_WORDS = 16
 FILLER, FRAME = 0.15, 0.5
-PART, KIN = 0.5, 0.7
+PART, KIN, PARAPHRASE = 0.5, 0.7, 0.55
+ASIDE = 0.6  # What a word counts for in a clause that gives only the circumstances.
 
+_CONJUNCTIONS = (
+    "after",
+    "because",
+    "before",
+    "but",
+    "instead",
+    "since",
+    "so",
+    "until",
+    "when",
+    "while",
+)
+_PARTICLES = frozenset(map(stem, ("again", "away", "back", "down", "off", "on", "out", "up")))
 _DECORATION = re.compile(r"^func\s+|\([^()]*\)$|\[[^\]]*\]|[`\"'()*&]")
 _IDENTIFIER = re.compile(r"[\w./:#~-]+")
 _OPENING = re.compile(
@@ -109,12 +124,13 @@ def _words(text: str, is_name: bool) -> list[Word]:
     written = [hump.lower() for run in runs for hump in humps(run)]
     terms = list(map(stem, written))
     words: dict[str, Word] = {}
-    is_goal = False
+    is_goal = is_aside = False
     for word, term in zip(written, terms, strict=True):
+        is_aside = is_aside or (word in _CONJUNCTIONS and len(words) > 1 and not is_name)
         if term not in words and len(words) < MAX_WORDS:
-            is_frame = (term in FRAMING or word.isdigit()) and not is_name
+            is_frame = (term in FRAMING or term in VAGUE or word.isdigit()) and not is_name
             weight = FILLER if term in STOP_TERMS else FRAME if is_frame else 1
-            words[term] = Word(word, term, _forms(word, term), weight, is_goal)
+            words[term] = Word(word, term, _forms(word, term), weight * ASIDE**is_aside, is_goal)
         is_goal = word in ("to", "into", "as") or (is_goal and word not in ("from", "with", "of"))
     for pair, raw in zip(pairwise(terms), pairwise(written), strict=True):
         joined = {"".join(pair): SPELLING, stem("".join(raw)): SPELLING}
@@ -124,11 +140,27 @@ def _words(text: str, is_name: bool) -> list[Word]:
             if term in words and (term not in STOP_TERMS or is_name):
                 forms = words[term].forms
                 forms.update({each: w for each, w in joined.items() if w > forms.get(each, 0)})
+    if not is_name:
+        _paraphrase(words, terms)
     return list(words.values())
+
+
+def _paraphrase(words: dict[str, Word], terms: list[str]) -> None:
+    """Add what docs may say for a word or a phrase. A particle may stand apart: "turn it off"."""
+    terms = [term for term in terms if term in words][: 2 * MAX_WORDS]
+    apart = (pair for pair in combinations(terms, 2) if pair[1] in _PARTICLES)
+    for phrase in (*zip(terms), *pairwise(terms), *apart):
+        for said in PARAPHRASES.get(phrase, ()):
+            spellings = [said, *(each for each, w in related(said).items() if w == SPELLING)]
+            for word in map(words.__getitem__, phrase):
+                for each in () if word.is_filler else spellings:
+                    word.forms[each] = max(PARAPHRASE, word.forms.get(each, 0))
 
 
 def _forms(word: str, term: str) -> dict[str, float]:
     if term in STOP_TERMS:
         return {term: 1.0}
     forms = dict.fromkeys(map(stem, unglued(word)), PART) | dict.fromkeys(kin(term), KIN)
+    if len(word) > 6 and word.startswith(("un", "re", "de")):
+        forms.setdefault(stem(word[2:]), PART)
     return forms | related(term) | {term: 1.0}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from math import log1p
 from operator import mul
 
 from godocent.base.model.search import SymbolHit
@@ -18,7 +19,7 @@ from godocent.features.search.scope import Home, Scope
 from godocent.features.search.signals import Examiner
 from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
 
-CANDIDATES = 160
+CANDIDATES = 200
 CLOSE_CANDIDATES = 60
 # What is decided, not fitted to queries.
 POLICY = {
@@ -30,8 +31,9 @@ POLICY = {
     "imported": 0.5,
     "called": 0.5,
 }
-TWIN_PENALTY = 0.5  # For each twin that stands above a symbol; versions of one name count more.
-VERSION_TWINS = 10
+TWIN_PENALTY = 1.0  # For each twin that stands above a symbol; versions of one name count more.
+VERSION_TWINS = 5
+_VARIANT = re.compile(r"^Must(?=[A-Z])|(?<=[a-z])(?:(?:With)?(?:Context|Ctx|Options|Opts)|E|f|ln)$")
 _PREVIEW = re.compile(r"\b(?:Beta|Alpha)(?=[A-Z])")
 
 
@@ -44,11 +46,15 @@ def examined(
         close = closeness(query.text, scope, CLOSE_CANDIDATES)
         numbers = list(dict.fromkeys([*numbers[: count - CLOSE_CANDIDATES // 2], *close.nearest]))
         meanings = close.of(numbers) if numbers else []
-    examiner, entries = Examiner(query, found.shares, scope), snapshot.entries(numbers)
+    examiner, entries = (
+        Examiner(query._replace(words=found.words), found.shares, scope),
+        snapshot.entries(numbers),
+    )
     for at, number in enumerate(numbers):
         entry, home = entries[number], scope.homes[number >> PACKAGE_SHIFT]
         evidence = examiner.evidence(entry, home)
         evidence["module on topic"] = found.topics.get(home.origin.module, -1.0)
+        evidence["late in the first round"] = log1p(at) / 5
         if meanings:
             evidence["meaning"] = meanings[at]
         yield entry, home, evidence
@@ -91,15 +97,15 @@ def _in_order(scored: list[_Scored]) -> list[_Scored]:
 def _folded(scored: list[_Scored], query: Query) -> list[_Scored]:
     """Let other answers pass the twins of a better one.
 
-    Twins are one name in several versions of an API or with `Beta` before it, and one method or
-    field on many types.
+    Twins are one name in several versions of an API or with `Beta` before it, and within a module
+    one name on many types or with an ending such as `Context`.
     """
     seen: Counter[tuple[str, ...]] = Counter()
     found = []
     for score, entry, home in scored:
-        owner, _, last = entry.name.rpartition(".")
+        last = entry.name.rpartition(".")[2]
         version = home.family, _PREVIEW.sub("", entry.name)
-        member = (home.origin.module, ".", last) if owner and not query.name else ("",)
+        member = (home.origin.module, ".", _VARIANT.sub("", last)) if not query.name else ("",)
         above = VERSION_TWINS * seen[version] + (seen[member] if len(member) > 1 else 0)
         found.append((score - TWIN_PENALTY * above, entry, home))
         seen.update([version, member])

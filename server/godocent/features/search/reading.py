@@ -20,18 +20,17 @@ from godocent.base.model.origin import BuildContext, ModuleSource, PackageSource
 from godocent.features.search import api
 from godocent.features.search.entries import Entry, PackageEntry
 from godocent.features.search.generated import Skimmer, is_generated
-from godocent.features.search.packing import MAX_SYMBOLS, Indexed, Packed, pack
+from godocent.features.search.packing import MAX_SYMBOLS, STANDINGS, Indexed, Packed, pack
 from godocent.features.search.usage import Usage, symbols_used
 from godocent.golang.modules import paths
 from godocent.golang.syntax.declarations import read_piece
 from godocent.golang.syntax.lexical import BOM
 from godocent.golang.syntax.outline import declaration_starts, outline, read_header
 from godocent.golang.types.packages import File, Package
-from godocent.project.loader import TEST_SUFFIX, assemble
+from godocent.project.loader import assemble, is_go_file
 from godocent.project.scan import packages_in
 
 SKIMMED_BYTES = 150_000  # A dependency's package with more generated code than this is skimmed.
-STANDINGS = 16
 _KIND_STANDING = {"func": 0.3, "type": 0.25, "method": 0.2}
 
 
@@ -91,8 +90,7 @@ class _Reader:
         self.budget.check()
         module, usage = self._order.module, _usage(self._order.usage)
         package = self.load(PackageSource(folder.path, module, folder.folder))
-        is_foreign_program = package.name in ("main", "documentation") and not module.origin.main
-        if not package.name or is_foreign_program or "GOEXPERIMENT" in package.availability:
+        if not package.name or package.is_foreign_program or "GOEXPERIMENT" in package.availability:
             return pack(Indexed(PackageEntry(path=folder.path, stamp=folder.stamp), ()), {})
         skimmed = {name for path, name in self._skimmed if path == folder.path}
         entries = api.entries(self, package, usage, skimmed)[:MAX_SYMBOLS]
@@ -161,7 +159,7 @@ def _texts(
         if tree.path(paths.join(source.folder, name := os.path.basename(path))) == path
     }
     for name in sorted({*tree.listing(source.folder).files, *unsaved}):
-        if name.endswith(".go") and not name.endswith(TEST_SUFFIX) and name[0] not in "._":
+        if is_go_file(name):
             # A module version with a file missing must not be remembered.
             with suppress(InvalidInput, *(() if tree.key else (NotFound,))):
                 text = (

@@ -15,6 +15,7 @@ from godocent.features.search.index import Snapshot
 from godocent.golang.types.packages import likely_names
 
 _VERSION = re.compile(r"[/.]v\d[^/]*")
+_ANYONES = frozenset({"api", "client", "core", "sdk"})
 
 
 class Home(NamedTuple):
@@ -32,7 +33,8 @@ class Home(NamedTuple):
     @property
     def family(self) -> str:
         """The same for all versions of an API, such as batch/v1 and batch/v1beta1."""
-        return _VERSION.sub("", self.package.path)
+        path = self.package.path
+        return _VERSION.sub("", path) if "/v" in path or ".v" in path else path
 
 
 class Member(NamedTuple):
@@ -66,7 +68,7 @@ class Scope:
                         self.placed[term].append(number)
             if module != STD and not member.origin.main and not indirect:
                 declared = (each.name for each in packages.values() if each.path == module)
-                for name in (*likely_names(module), *declared):
+                for name in _short_names(module, declared):
                     self.libraries[name.lower()].add(module)
         for home in homes.values():
             if home.origin.module == STD:  # "errors" and "time" are words, whoever else has them.
@@ -83,6 +85,15 @@ class Scope:
         self.size = sum(home.package.size for home in homes.values())
         self.numbers = as_json(homes)
         self.nearness = {number: _nearness(home) for number, home in homes.items()}
+
+
+def _short_names(module: str, declared: Iterable[str]) -> set[str]:
+    """A module such as consul/api goes by the element before its last."""
+    names = {*likely_names(module), *declared}
+    if _ANYONES.isdisjoint(names):
+        return names
+    parent = _VERSION.sub("", module).rpartition("/")[0]
+    return names - _ANYONES | {re.sub(r"^go\.|\.\w+$", "", likely_names(parent)[0])}
 
 
 def _nearness(home: Home) -> float:

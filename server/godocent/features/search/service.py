@@ -45,7 +45,12 @@ class SymbolSearch:
         self._index = SymbolIndex(loader.settings.cache_dir)
         self._pool = Pool()
         self._indexing = Indexing(
-            loader, requests, "the search index", self._index_module, MODULES_AT_ONCE
+            loader,
+            requests,
+            "the search index",
+            self._index_module,
+            MODULES_AT_ONCE,
+            partial(self._index.retrying, self._index.compact),
         )
         self._meanings = Meanings(loader.settings.cache_dir, self._index, self._pool)
         self._loads = Loads()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect, bisect_left
-from collections.abc import Iterable, Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import chain, pairwise
 from math import log1p
-from operator import mul, or_, sub
+from operator import getitem
 from typing import NamedTuple
 
 from godocent.base.english import humps
@@ -19,23 +19,30 @@ from godocent.features.search.scope import Home, Scope
 from godocent.features.search.thesaurus import SPELLING
 from godocent.features.search.words import STOP_TERMS, Likeness, folded
 
+PHRASE_TERMS = 40  # After the first sentence.
 # Words of a name that a query seldom has, and that cost nothing when it does not.
 _PLAIN = frozenset({"new", "get", "func", *STOP_TERMS})
 
-_SETTING = re.compile(r"(?:Config|Options?|Opts)\.|(?:^|\.)(?:With|Set)[A-Z]")
+_SETTING = re.compile(r"(?:Config|Options?|Opts|Settings)\.")
+_ERROR = re.compile(r"^Err[A-Z]|Error$")
+# Methods that a type has because an interface asks for them.
+_ROUTINE = frozenset(
+    """Close Error Len MarshalJSON Read Reset String UnmarshalJSON Unwrap
+    Write""".split()  # noqa: SIM905
+)
 # These measures can only speak against a symbol, and all others only for it.
 AGAINST = frozenset(
     {
-        *("standard", "is a plain value", "deep package", "large package", "wordy"),
+        *("standard", "is a plain value", "is routine", "large package", "wordy"),
+        "late in the first round",
         *("name unasked", "worst word missing", "bare member", "lower case value"),
     }
 )
 
-# A match has a run of bits for each word of the query, with one bit set for each level that some
-# term reaches. So the better of two matches is their bitwise or.
-LEVELS = (0.45, 0.55, 0.7, SPELLING, 1.0)
+# A match has a byte for each word of the query, with one bit set for each level that some term
+# reaches. So the better of two matches is their bitwise or.
+LEVELS = (0.2, 0.35, 0.45, 0.55, 0.65, 0.75, SPELLING, 1.0)
 _WEIGHTS = {(1 << n) - 1: weight for n, weight in enumerate((0.0, *LEVELS))}
-_RUN = (1 << len(LEVELS)) - 1
 
 # The packages of the standard library that most programs use, which its own code does not show.
 EVERYDAY = frozenset(
@@ -47,13 +54,12 @@ EVERYDAY = frozenset(
 )
 
 
-class Coverage(NamedTuple):
-    """How much of a query a match covers."""
+class _Place(NamedTuple):
+    """What is the same for all the symbols of a package."""
 
-    total: float
-    words: float  # With all words alike.
-    worst: float  # The share of the most telling word that it lacks.
-    goal: float  # Of the words after "to" or "as".
+    evidence: dict[str, float]
+    path: int  # These two are matches.
+    pitch: int
 
 
 class Examiner:
@@ -63,96 +69,132 @@ class Examiner:
         self._scope = scope
         self._bits: dict[str, int] = {}
         self._strength: dict[str, float] = {}
-        self._places: dict[str, int] = {}  # Which of the words that are no filler a term means.
-        self._meant = [at for at, word in enumerate(query.words) if not word.is_filler]
-        for at, word in enumerate(query.words):
+        self._order: dict[str, int] = {}  # Which of the words that are no filler a term means.
+        words = query.words
+        meant = [at for at, word in enumerate(words) if not word.is_filler]
+        for at, word in enumerate(words):
             for term, weight in word.forms.items():
                 run = (1 << bisect(LEVELS, weight)) - 1
-                self._bits[term] = self._bits.get(term, 0) | run << at * len(LEVELS)
+                self._bits[term] = self._bits.get(term, 0) | run << 8 * at
                 if weight > self._strength.get(term, 0):
                     self._strength[term] = weight
-                    self._places[term] = bisect_left(self._meant, at)
-        self._neighbours = set(pairwise(range(len(self._meant))))
+                    self._order[term] = bisect_left(meant, at)
+        self._terms = frozenset(self._bits)
+        self._neighbours = set(pairwise(range(len(meant))))
+        self._verb = words[meant[0]].forms if meant else {}
         self._likeness = Likeness(query.name.last if query.name else "")
-        self._cover = cache(self._measure)
+        self._cover = _coverage(shares)
+        self._cover_evenly = _coverage([(not w.is_filler) / (len(meant) or 1) for w in words])
+        self._cover_goal = _coverage([s * w.is_goal for s, w in zip(shares, words, strict=True)])
         self._shared = cache(lambda text: self._match(text.split()))
+        self._places: dict[str, _Place] = {}
 
     def evidence(self, entry: Entry, home: Home) -> dict[str, float]:
+        path, used, name = home.package.path, self._scope.used, self._query.name
+        place = self._places.get(path) or self._places.setdefault(path, self._place(home))
+        found = (
+            self._as_name(entry, home, place, name) if name else self._as_task(entry, home, place)
+        )
+        found["func"] = entry.kind == "func"
+        found["deprecated"] = entry.deprecated or home.package.deprecated
+        found["called"] = home.imported and (
+            f"{path}.{entry.name}" in used or "." + entry.name.partition(".")[2] in used
+        )
+        found.update(place.evidence)
+        return found
+
+    def _place(self, home: Home) -> _Place:
         package, origin = home.package, home.origin
-        used = self._scope.used
-        found = {
-            "func": entry.kind == "func",
+        path = self._shared(package.place)
+        found: dict[str, float] = {
             "everyday": package.path in EVERYDAY,
             "standard": origin.module == STD,
             "indirect": home.indirect,
-            "deprecated": entry.deprecated or package.deprecated,
             "unavailable": bool(package.availability),
             "own": origin.main,
             "imported": home.imported,
-            "called": f"{package.path}.{entry.name}" in used
-            or (home.imported and "." + entry.name.partition(".")[2] in used),
         }
-        return found | self._words(entry, home)
+        if not self._query.name:
+            found |= {
+                "in package path": self._cover(path),
+                "in package synopsis": self._cover(self._shared(package.about)),
+                "root package": package.path == origin.module,
+                "large package": log1p(package.size) / 8,
+            }
+        return _Place(found, path, self._shared(package.pitch))
 
-    def _words(self, entry: Entry, home: Home) -> dict[str, float]:
-        strength, cover, shared, query = self._strength, self._cover, self._shared, self._query
-        package, stems = home.package, [word[0] for word in entry.words]
+    def _as_task(self, entry: Entry, home: Home, place: _Place) -> dict[str, float]:
+        cover, shared, match, query = self._cover, self._shared, self._match, self._query
+        stems, titled, asked = self._title(entry, place)
+        summary, body = entry.summary.split(), entry.body.split()
+        takes, gives = shared(entry.takes), shared(entry.gives)
+        heard, nearby = shared(entry.heard), shared(entry.nearby)
+        stated = titled | match(summary)
+        documented = stated | match(body)
+        told = documented | takes | gives | heard
+        owner, _, last = entry.name.rpartition(".")
+        return {
+            "named": query.compact
+            in (last.lower(), (owner or home.package.name).lower() + last.lower()),
+            "name asked": sum(asked) / (len(asked) or 1),
+            "name starts with the verb": self._verb.get(stems[0], 0) if stems else 0,
+            "first sentence asked": sum(map(self._terms.__contains__, summary))
+            / (len(summary) + 2),
+            "in name or first sentence": cover(stated) ** 2,
+            "in docs": cover(documented),
+            "in parameters": cover(takes),
+            "in guides and examples": cover(heard) / (1 + len(entry.heard) / 200),
+            "in tests and options": cover(nearby),
+            "in anything said of it": cover(told | nearby | shared(entry.code)),
+            "in README alone": cover(told | place.pitch) - cover(told),
+            "words found": self._cover_evenly(
+                told | shared(entry.context) | shared(home.package.overview)
+            ),
+            "phrase in name": self._adjacent(stems),
+            "phrase in docs": self._adjacent(summary + body[:PHRASE_TERMS]),
+            "gives the goal": self._cover_goal(gives),
+            "answers yes or no": query.is_test and entry.gives == "bool",
+            "is the error asked for": "error" in self._terms and bool(_ERROR.search(last)),
+            "is a thing": not query.is_action and entry.kind in ("type", "var", "const"),
+            "is a setting": bool(_SETTING.search(entry.name))
+            if entry.kind == "field"
+            else last.startswith(("With", "Set")) / 3,
+            "is a plain value": entry.kind in ("const", "field"),
+            "is routine": last in _ROUTINE,
+            "used and fitting": entry.used * cover(stated),
+            "owner used": entry.owner_used,
+            "shown": entry.shown > 0,
+            "wordy": log1p((len(entry.heard) + len(entry.nearby)) / 200),
+        }
+
+    def _as_name(self, entry: Entry, home: Home, place: _Place, name: Name) -> dict[str, float]:
+        stems, titled, asked = self._title(entry, place)
+        stated = titled | self._match(entry.summary.split())
+        rest = entry.body, entry.takes, entry.gives, entry.heard, entry.nearby, entry.code
+        unasked = sum(1 - a for a, term in zip(asked, stems, strict=True) if term not in _PLAIN)
+        levels = map(_WEIGHTS.__getitem__, stated.to_bytes(len(self._shares), "little"))
+        missing = (share * (1 - level) for share, level in zip(self._shares, levels, strict=True))
+        return {
+            "in full name": self._cover(titled),
+            "in name or first sentence": self._cover(stated) ** 2,
+            "in anything said of it": self._cover(stated | self._match(" ".join(rest).split())),
+            "phrase in name": self._adjacent(stems),
+            "name unasked": min(unasked, 3) / 3,
+            "worst word missing": max(missing, default=0),
+            "used": entry.used,
+            "shown": entry.shown,
+        } | self._spelling(entry, home.package, name)
+
+    def _title(self, entry: Entry, place: _Place) -> tuple[list[str], int, list[float]]:
+        """Return a name's stems, the match of its full name, and how much each is asked for."""
+        strength, stems = self._strength, [word[0] for word in entry.words]
         joined = [*map("".join, pairwise(stems))]
-        summary_terms, body_terms = entry.summary.split(), entry.body.split()
-        body, place = self._match(body_terms), shared(package.place)
-        gives, heard, nearby = shared(entry.gives), shared(entry.heard), shared(entry.nearby)
-        titled = self._match(chain(joined, *entry.words)) | shared(entry.owner) | place
-        stated = titled | self._match(summary_terms)
-        told = stated | body | shared(entry.takes) | gives | heard
-        known = cover(told | nearby | shared(entry.code))
         asked = [_strength_of(word, strength) for word in entry.words]
         for at, pair in enumerate(joined):
             if pair in strength:
                 asked[at : at + 2] = (max(each, strength[pair]) for each in asked[at : at + 2])
-        found = {
-            "in name or first sentence": cover(stated).total ** 2,
-            "in anything said of it": known.total,
-            "phrase in name": self._adjacent(stems),
-        }
-        if query.name:
-            unasked = sum(1 - a for a, term in zip(asked, stems, strict=True) if term not in _PLAIN)
-            found |= {
-                "in full name": cover(titled).total,
-                "name unasked": min(unasked, 3) / 3,
-                "worst word missing": cover(stated).worst,
-                "used": entry.used,
-                "shown": entry.shown,
-            }
-            return found | self._spelling(entry, package, query.name)
-        about, last = shared(package.about), entry.name.rpartition(".")[2].lower()
-        around = shared(entry.context) | about | shared(package.overview)
-        names = last, package.name + last, entry.name.replace(".", "").lower()
-        said = sum(map(strength.__contains__, summary_terms))
-        return found | {
-            "named": query.compact in names,
-            "name asked": sum(asked) / (len(asked) or 1),
-            "first sentence asked": said / (len(summary_terms) + 2),
-            "in rest of docs": cover(body).total,
-            "in guides and examples": cover(heard).total,
-            "in tests and options": cover(nearby).total,
-            "in package path": cover(place).total,
-            "in package synopsis": cover(about).total,
-            "in surroundings": cover(told | around).total,
-            "words found": cover(told | around).words,
-            "gives the goal": cover(gives).goal,
-            "answers yes or no": query.is_test and entry.gives == "bool",
-            "is a thing": not query.is_action and entry.kind in ("type", "var", "const"),
-            "is a setting": bool(_SETTING.search(entry.name)),
-            "is a plain value": entry.kind in ("const", "field"),
-            "used and fitting": entry.used * cover(stated).total,
-            "owner used": entry.owner_used,
-            "shown": entry.shown > 0,
-            "documented": bool(entry.synopsis),
-            "root package": package.path == home.origin.module,
-            "deep package": package.path.count("/") - home.origin.module.count("/") > 1,
-            "large package": log1p(package.size) / 8,
-            "wordy": log1p((len(entry.body) + len(entry.heard) + len(entry.nearby)) / 200),
-        }
+        titled = self._match(chain(joined, *entry.words)) | self._shared(entry.owner) | place.path
+        return stems, titled, asked
 
     def _spelling(self, entry: Entry, package: PackageEntry, name: Name) -> dict[str, float]:
         owner, _, written = entry.name.rpartition(".")
@@ -181,26 +223,24 @@ class Examiner:
         }
 
     def _match(self, terms: Iterable[str]) -> int:
-        return reduce(or_, map(self._bits.__getitem__, self._bits.keys() & terms), 0)
-
-    def _measure(self, match: int) -> Coverage:
-        words, shares = self._query.words, self._shares
-        levels = [_WEIGHTS[match >> at * len(LEVELS) & _RUN] for at in range(len(words))]
-        meant = [levels[at] for at in self._meant] or [0]
-        covered = [*map(mul, levels, shares)]
-        return Coverage(
-            total=sum(covered),
-            words=sum(meant) / len(meant),
-            worst=max(map(sub, shares, covered), default=0),
-            goal=sum(each for each, word in zip(covered, words, strict=True) if word.is_goal),
-        )
+        match = 0
+        for term in self._terms.intersection(terms):
+            match |= self._bits[term]
+        return match
 
     def _adjacent(self, terms: list[str]) -> float:
         """Return the share of the query's neighbouring words that stand together here too."""
-        places = [*map(self._places.get, terms)]
-        steps = chain(pairwise(places), zip(places, places[2:], strict=False))
-        together = self._neighbours.intersection(steps)
-        return len(together) / (len(self._neighbours) or 1)
+        order = [*map(self._order.get, terms)]
+        if len(order) - order.count(None) < 2:
+            return 0
+        steps = chain(pairwise(order), zip(order, order[2:], strict=False))
+        return len(self._neighbours.intersection(steps)) / (len(self._neighbours) or 1)
+
+
+def _coverage(shares: Sequence[float]) -> Callable[[int], float]:
+    """Return what tells how much of a query a match covers, if its words have these shares."""
+    worths = [{run: weight * share for run, weight in _WEIGHTS.items()} for share in shares]
+    return cache(lambda match: sum(map(getitem, worths, match.to_bytes(len(worths), "little"))))
 
 
 def _strength_of(word: tuple[str, ...], strength: dict[str, float]) -> float:

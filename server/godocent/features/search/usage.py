@@ -12,7 +12,8 @@ from godocent.base.budget import Budget
 from godocent.base.errors import InvalidInput, NotFound
 from godocent.base.model.origin import STD, ModuleSource
 from godocent.features.search.generated import is_generated
-from godocent.features.search.mentions import Remarks
+from godocent.features.search.mentions import Remarks, opening
+from godocent.features.search.words import prose_terms
 from godocent.golang.modules import paths
 from godocent.golang.syntax.lexical import decode
 from godocent.golang.syntax.outline import read_header
@@ -20,12 +21,14 @@ from godocent.golang.types.packages import likely_names
 
 SCANNED_CODE, SCANNED_PROSE = 48_000, 300_000  # Bytes of each file.
 MAX_FILES = 6000
+MAX_PITCH = 40
 MAX_REMARKED = 4_000_000  # Bytes of a module's code whose comments and tests are read.
 
 _MEMBER = re.compile(rb"\.([A-Z]\w*)")
 _EXPORTED = re.compile(rb"[ \t(&*\]\[`]([A-Z]\w*)")
 _SHOWCASE = re.compile(r"(?i)example|sample|demo")
-_HISTORY = re.compile(r"(?i)change|history|release|news|migrat|upgrad|licen[sc]e|conduct|contribut")
+_CHANGES = re.compile(r"(?i)change|history|release|news")
+_HISTORY = re.compile(rf"{_CHANGES.pattern}|migrat|upgrad|licen[sc]e|conduct|contribut")
 
 
 def qualified_names(source: bytes) -> Iterator[tuple[str, set[bytes]]]:
@@ -63,9 +66,11 @@ class Usage:
         self._shown: defaultdict[str, Counter[bytes]] = defaultdict(Counter)
         self._advertised: Counter[bytes] = Counter()
         self.remarks = Remarks()  # From guides and examples.
-        self.asides = Remarks()  # From tests, and from comments in the module's code.
+        self.asides = Remarks()  # From tests, changelogs and comments in the module's code.
         self._packages: set[str] = set()
         self._remarked = 0
+        self.pitch = ""  # The first terms of the README: what the module is for.
+        self._openings: dict[str, str] = {}
 
     def scan(self, module: ModuleSource, budget: Budget) -> None:
         is_std = module.origin.module == STD
@@ -107,6 +112,23 @@ class Usage:
         key = dot + last
         return self._shown[path][key] + self._advertised[key]
 
+    def guide(self, package_name: str) -> str:
+        """Return the start of a page that is named after a package."""
+        return self._openings.get(package_name, "")
+
+    def _scan_markdown(self, name: str, source: bytes) -> None:
+        text = decode(source)
+        if not _HISTORY.search(name):
+            self._advertised.update(_shown_in(source))
+            self.remarks.read_prose("", text, self._packages)
+            self.remarks.read_trailing("", text, self._packages)
+        elif _CHANGES.search(name):
+            self.asides.read_prose("", text[:SCANNED_CODE], self._packages)
+        if name.lower() == "readme.md":
+            self.pitch = " ".join(dict.fromkeys(prose_terms(opening(text))[:MAX_PITCH]))
+        elif (subject := name.rpartition("/")[2].removesuffix(".md").lower()) in self._packages:
+            self._openings.setdefault(subject, opening(text))
+
     def _scan_file(self, module: ModuleSource, name: str, path: str) -> None:
         try:
             source = module.tree.read(name)[
@@ -115,10 +137,8 @@ class Usage:
         except (NotFound, InvalidInput):
             return
         if name.endswith(".md"):
-            if module.origin.module != STD and not _HISTORY.search(name):
-                self._advertised.update(_shown_in(source))
-                self.remarks.read_prose("", text := decode(source), self._packages)
-                self.remarks.read_trailing("", text, self._packages)
+            if module.origin.module != STD:
+                self._scan_markdown(name, source)
             return
         if is_generated(source):
             return

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 
 from godocent.base.english import STOP_WORDS, UNSPACED, humps, stem
-from godocent.features.search.thesaurus import PARTICLES, PHRASES
+from godocent.features.search.thesaurus import PARTICLES, PHRASES, kin
 
 RUN = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 MAX_WORD_CHARS = 64
@@ -47,7 +47,9 @@ def name_terms(name: str) -> list[tuple[str, ...]]:
 
 @lru_cache(maxsize=8192)
 def _word_terms(word: str) -> tuple[str, ...]:
-    return stem(word.lower()), *map(stem, unglued(word.lower()))
+    term = stem(word.lower())
+    deeds = sorted(kin(term)) if len(term) > 5 and term.endswith(("er", "or")) else ()
+    return term, *(map(stem, unglued(word.lower())) or ()), *deeds
 
 
 @lru_cache(maxsize=4096)

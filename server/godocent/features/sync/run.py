@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from godocent.base.budget import Budget
+from godocent.base.english import first_few
 from godocent.base.errors import GodocentError, NotFound, StorageError, Unavailable
 from godocent.base.model.origin import STD, ModuleSource
 from godocent.base.model.sync import Synced, SyncReport
@@ -147,8 +148,7 @@ class Run:
             modules[module] = max(dated, modules.get(module, 0))
         lists = self.tasks.each("Version lists", modules, partial(self._list_versions, modules))
         if stale := sorted(module for module, is_fresh in lists if not is_fresh):
-            more = f" and {len(stale) - 3} more" if len(stale) > 3 else ""
-            self._notes.append(f"No new version list came for {', '.join(stale[:3])}{more}.")
+            self._notes.append(f"No new version list came for {first_few(stale, 3)}.")
         if self._settings.vulndb_url:
             self._vulnerabilities()
         self._build.finish_keeping()

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from godocent.base.budget import Budget
+from godocent.base.english import first_few
 from godocent.base.errors import GodocentError, InvalidInput, Pending
 from godocent.base.model.changes import ApiChanges, Change, ChangelogEntry, Preview
 from godocent.base.model.origin import STD, ModuleSource, Origin
@@ -220,7 +221,6 @@ def _notes(
     if project.go_version and releases.key(go_mod.go) > releases.key(project.go_version):
         yield f"This project's go line would rise from {project.go_version} to {go_mod.go}."
     if missing:
-        named = ", ".join(list(missing)[:_NAMED_MISSING])
-        more = f" and {len(missing) - _NAMED_MISSING} more" * (len(missing) > _NAMED_MISSING)
+        named = first_few(list(missing), _NAMED_MISSING)
         cause = next(iter(missing.values())).cause
-        yield f"Types of {named}{more} are compared as written: {cause}."
+        yield f"Types of {named} are compared as written: {cause}."

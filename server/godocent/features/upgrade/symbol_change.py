@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import cast
 
 from godocent.base.budget import Budget
+from godocent.base.english import first_few
 from godocent.base.model.changes import Change
 from godocent.base.model.declarations import is_exported
 from godocent.features.upgrade.builds import Build
@@ -74,6 +75,5 @@ def _sentence(changes: list[Change], name: str, version: str) -> str:
     if changed:
         return f"Changed in {version}: {changed.detail or f'it is now {changed.after}'}."
     broken = list(dict.fromkeys(c.name.rpartition(".")[2] for c in changes if c.breaking))
-    more = f" and {len(broken) - _NAMED_MEMBERS} more" * (len(broken) > _NAMED_MEMBERS)
-    listed = ", ".join(broken[:_NAMED_MEMBERS]) + more
+    listed = first_few(broken, _NAMED_MEMBERS)
     return f"Changed in {version}, with breaking changes to {listed}." if broken else ""

@@ -15,6 +15,7 @@ LITERAL = rb""""(?:[^"\\\n]++|\\.)*+"|`[^`]*+`|'(?:[^'\\\n]++|\\.)*+'"""
 GAP = rb"(?:\s++|%s)*+" % COMMENT
 
 _DIRECTIVE = re.compile(r"line |extern |export |[a-z0-9]+:[a-z0-9]")
+_QUALIFIER = re.compile(rb"(?<![\w.])(%s)\.\s*\Z" % WORD)
 _BLANK_RUN = re.compile(r"\n{3,}")
 
 
@@ -34,6 +35,11 @@ def compiled(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
 
 def decode(source: bytes) -> str:
     return source.decode("utf-8", "replace").replace("\r", "")
+
+
+def qualifier_before(source: bytes, offset: int) -> re.Match[bytes] | None:
+    """Match the lone name, and its dot, that what starts at an offset is selected from."""
+    return _QUALIFIER.search(source, max(0, offset - 200), offset)
 
 
 def comment_text(comments: Iterable[str]) -> str:

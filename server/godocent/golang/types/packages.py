@@ -253,6 +253,11 @@ class Package:
         self._aliases: dict[str, list[str]] = {}
 
     @property
+    def is_foreign_program(self) -> bool:
+        """Tell whether it is another module's, and nothing can import it."""
+        return self.name in ("main", "documentation") and not self.origin.main
+
+    @property
     def span_count(self) -> int:
         """How much work it is to read the whole package."""
         return len(self._spans)

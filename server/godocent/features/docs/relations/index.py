@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from godocent.base.database import Damaged, Lost, Store, as_json
+from godocent.base.database import EACH, Lost, Store, as_json, unpacked
 from godocent.base.stamps import code_stamp
 from godocent.features.docs.relations.facts import Facts, TypeFact, UseFact
 from godocent.project.indexing import digest
@@ -30,7 +30,6 @@ CREATE INDEX IF NOT EXISTS facts_of_package ON facts (package);
 """
 # What the facts depend on. It ends each module's key.
 CODE = code_stamp("golang", "features/docs/relations", "features/docs/declarations.py")
-_LISTED = "(SELECT value FROM json_each(?))"
 
 
 class PackageHead(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -84,9 +83,9 @@ class RelationIndex(Store):
             if wanted - stored:
                 raise Lost("the index was emptied meanwhile")
             old = (as_json(stored - wanted),)
-            db.execute(f"DELETE FROM packages WHERE id IN {_LISTED}", old)
-            db.execute(f"DELETE FROM stubs WHERE package IN {_LISTED}", old)
-            db.execute(f"DELETE FROM facts WHERE package IN {_LISTED}", old)
+            db.execute(f"DELETE FROM packages WHERE id IN {EACH}", old)
+            db.execute(f"DELETE FROM stubs WHERE package IN {EACH}", old)
+            db.execute(f"DELETE FROM facts WHERE package IN {EACH}", old)
             db.execute("INSERT OR REPLACE INTO modules VALUES (?, ?)", (module, edition_of(stamps)))
 
 
@@ -98,25 +97,25 @@ class Reading:
 
     def editions(self, modules: Sequence[str]) -> dict[str, str]:
         """Return the modules that were finished, each with the digest of its packages' stamps."""
-        query = f"SELECT key, edition FROM modules WHERE key IN {_LISTED}"
+        query = f"SELECT key, edition FROM modules WHERE key IN {EACH}"
         return dict(self._db.execute(query, (as_json(modules),)))
 
     def heads(self, module: str) -> dict[int, PackageHead]:
         rows = self._db.execute("SELECT id, head FROM packages WHERE module = ?", (module,))
-        return {number: _head.decode(_opened(head)) for number, head in rows}
+        return {number: _head.decode(unpacked(head)) for number, head in rows}
 
     def stub(self, package: int) -> bytes:
         row = self._db.execute("SELECT stub FROM stubs WHERE package = ?", (package,)).fetchone()
-        return _opened(row[0] if row else None)
+        return unpacked(row[0] if row else None)
 
     def facts(
         self, keys: Iterable[str], kind: type[F], packages: Container[int]
     ) -> Iterator[tuple[str, int, F]]:
         """Yield what some packages have under any of the keys."""
-        query = f"SELECT key, package, facts FROM facts WHERE key IN {_LISTED}"
+        query = f"SELECT key, package, facts FROM facts WHERE key IN {EACH}"
         for key, package, facts in self._db.execute(query, (as_json(keys),)).fetchall():
             if package in packages:
-                for fact in _FACTS[kind].decode(_opened(facts)):
+                for fact in _FACTS[kind].decode(unpacked(facts)):
                     yield key, package, fact
 
 
@@ -128,11 +127,3 @@ def _number(module: str, path: str, stamp: str) -> int:
 
 def _sealed(data: bytes) -> bytes:
     return zlib.compress(data, 1 if len(data) > 1000 else 0)
-
-
-def _opened(sealed: object) -> bytes:
-    """Undo `_sealed`, whose format has a checksum."""
-    try:
-        return zlib.decompress(sealed)  # type: ignore[arg-type]
-    except (zlib.error, TypeError) as error:
-        raise Damaged(str(error)) from None

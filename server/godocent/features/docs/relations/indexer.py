@@ -65,8 +65,7 @@ def _sources(module: ModuleSource) -> list[PackageSource]:
 
 def _read(session: Session, source: PackageSource, stamp: str) -> Indexed:
     package = session.load(source)
-    is_foreign_program = package.name in ("main", "documentation") and not package.origin.main
-    if not package.name or package.availability or is_foreign_program:
+    if not package.name or package.availability or package.is_foreign_program:
         return Indexed(PackageHead(source.import_path, source.folder, stamp), b"", {})
     imports = {spec.path for file in package.files for spec in file.header.imports}
     head = PackageHead(package.path, source.folder, stamp, package.name, tuple(sorted(imports)))

@@ -17,6 +17,7 @@ from godocent.features.docs.relations.index import Reading
 from godocent.features.docs.relations.scope import Home, Scope
 from godocent.features.docs.relations.stubs import StubImporter
 from godocent.features.docs.symbols import deprecation_of
+from godocent.golang.modules import paths
 from godocent.golang.types.answers import UNKNOWN, YES
 from godocent.golang.types.bound import Named, Pointer, Signature, Slice, actual
 from godocent.golang.types.expressions import type_of
@@ -248,7 +249,7 @@ def related_type(match: Match) -> Related:
 
 def _related_use(home: Home, fact: UseFact) -> Related:
     source = home.source
-    path = source.module.tree.path(f"{source.folder}/{fact.file}".lstrip("/"))
+    path = source.module.tree.path(paths.join(source.folder, fact.file))
     return Related(
         package=source.import_path,
         package_name=home.name,

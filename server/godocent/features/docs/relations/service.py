@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from cachetools import LRUCache
 
 from godocent.base.budget import Budget, Requests
+from godocent.base.english import first_few
 from godocent.base.errors import GodocentError, Pending
 from godocent.base.model.docs import Location, SymbolDoc
 from godocent.base.model.origin import STD, ModuleSource
@@ -213,17 +214,14 @@ def _limits(symbol: Symbol) -> Iterator[str]:
 
 def _gaps(query: Query, coverage: _Coverage) -> Iterator[str]:
     if coverage.behind:
-        yield f"The index is incomplete: it lacks {_named(coverage.behind)}. Ask again shortly."
+        behind = first_few(coverage.behind, NAMED_GAPS)
+        yield f"The index is incomplete: it lacks {behind}. Ask again shortly."
     if coverage.failed:
         cause = next(iter(coverage.failed.values())).cause.rstrip(".")
-        yield f"The index is incomplete: {_named([*coverage.failed])} could not be read ({cause})."
+        failed = first_few([*coverage.failed], NAMED_GAPS)
+        yield f"The index is incomplete: {failed} could not be read ({cause})."
     if query.undecided:
         yield (
             f"Left out, because a type that decides it could not be read: "
-            f"{_named(sorted(query.undecided))}."
+            f"{first_few(sorted(query.undecided), NAMED_GAPS)}."
         )
-
-
-def _named(names: list[str]) -> str:
-    more = len(names) - NAMED_GAPS
-    return ", ".join(names[:NAMED_GAPS]) + (f" and {more} more" if more > 0 else "")

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 
 from godocent.base.model.origin import BuildContext, PackageSource
 from godocent.features.upgrade.reach.units import Digest, inferred_methods
+from godocent.golang.modules import paths
 from godocent.golang.syntax.constraints import builds
 from godocent.golang.syntax.outline import read_clause, read_header
 from godocent.project.loader import Session
@@ -51,8 +52,7 @@ class Node:
         return self._session.read(self.source, file.name)
 
     def file_path(self, name: str) -> str:
-        folder = self.source.folder
-        return self.source.module.tree.path(f"{folder}/{name}" if folder else name)
+        return self.source.module.tree.path(paths.join(self.source.folder, name))
 
 
 class Folders:
