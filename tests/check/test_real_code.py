@@ -1,7 +1,4 @@
-"""Code that compiles has no unknown name, and a corrupted name in it is found.
-
-tests/benchmarks/check_accuracy.py does the same for the whole of std and grpc.
-"""
+"""Code that compiles has no unknown name, and a corrupted name in it is found."""
 
 import pytest
 

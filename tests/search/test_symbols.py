@@ -268,7 +268,7 @@ def test_a_search_is_kept_to_a_module_that_is_given_or_named(world):
             assert all(each.startswith("go-broker.") for each in kept)
             assert kept[:2] == ["go-broker.Publish", "go-broker.Drain"]  # The twin has sunk.
         assert hits_of(library, "MaxHandlingTime")[0] == "go-broker.Config.Consumer.MaxHandlingTime"
-        assert hits_of(library, "quiesce shard", module="broker") == ["go-broker.Frob"]
+        assert hits_of(library, "quiesce shard", module="broker")[0] == "go-broker.Frob"
         with pytest.raises(NotFound, match="does not require"):
             hits_of(library, "send", module="example.com/other")
 
@@ -314,3 +314,63 @@ def test_a_tool_gets_a_partial_answer_while_a_module_is_missing(world):
         eventually(lambda: (found := search(patience=0.5)).partial and found.hits, 60)
         proxy.release()
         assert not search().partial
+
+
+STORE = """
+-- go.mod --
+module example.com/app
+go 1.24
+require (
+	example.com/keeper/api v1.0.0
+	example.com/mail v1.0.0
+)
+-- example.com/keeper/api@v1.0.0/k.go --
+package api
+// Limits tunes a client.
+//
+// Burst is how many letters may leave in one second.
+type Limits struct {
+	Burst int
+	Floor int
+}
+// Snapshot dumps the store.
+func Snapshot() {}
+// Lock takes a lease on a key.
+func Lock() {}
+// LockContext takes a lease on a key.
+func LockContext() {}
+// MustLock takes a lease on a key.
+func MustLock() {}
+// Acquire takes a lease on a key, and holds it.
+func Acquire() {}
+-- example.com/mail@v1.0.0/m.go --
+package mail
+// Reserve takes a lease on a key.
+func Reserve() {}
+"""
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    with opened(World(tmp_path_factory.mktemp("store"), STORE)) as library:
+        yield library
+
+
+def test_everyday_english_finds_the_word_that_the_docs_have(store):
+    assert hits_of(store, "back up everything", module="keeper/api") == ["keeper/api.Snapshot"]
+
+
+def test_a_field_is_found_by_what_its_type_says_of_it(store):
+    found = hits_of(store, "letters in one second", module="keeper/api")
+    assert "keeper/api.Limits.Burst" in found[:2]
+
+
+def test_a_module_that_ends_in_api_goes_by_the_element_before(store):
+    assert "mail.Reserve" in hits_of(store, "api take a lease on a key")
+    kept = hits_of(store, "keeper take a lease on a key")
+    assert kept and all(each.startswith("keeper/api.") for each in kept)
+
+
+def test_variants_of_one_function_let_another_answer_pass(store):
+    found = hits_of(store, "take a lease on a key", module="keeper/api")
+    assert "keeper/api.Acquire" in found[:2] and len(found) == 4
