@@ -6,6 +6,8 @@ INDIRECT = (
     "golang.org/x/text@v0.42.0",
     "google.golang.org/protobuf@v1.36.12",
 )
+# Two projects have dependencies that raise those.
+RAISED = ("golang.org/x/sys@v0.49.0", "golang.org/x/net@v0.62.0", "golang.org/x/text@v0.43.0")
 # The direct dependencies of each. No development query is about the modules of the last two.
 PROJECTS = {
     "std": (),

@@ -20,7 +20,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from symbol_projects import INDIRECT, PROJECTS, TASK_PROJECTS
+from symbol_projects import INDIRECT, PROJECTS, RAISED, TASK_PROJECTS
 
 from godocent.base.budget import Budget
 from godocent.features.search import model
@@ -42,7 +42,7 @@ def searcher(keep=None, model_folder=None):
     """Yield a library, and a function that makes one of PROJECTS. Its cache is empty, or `keep`."""
     with tempfile.TemporaryDirectory() as base:
         cache = {"GODOCENT_CACHE_DIR": keep} if keep else {}
-        world = World(base, GOMODCACHE=real_modules().folder, GOPROXY="off", **cache)
+        world = World(base, GOMODCACHE=real_modules(*RAISED).folder, GOPROXY="off", **cache)
         library = Library(world.settings)
         model.remove(world.settings.cache_dir)
         if model_folder:
