@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -82,7 +83,7 @@ def packages_in(module: ModuleSource, folder: str = "") -> Iterator[PackageSourc
     if module.origin.main:
         with suppress(GodocentError):
             text = module.tree.read("go.mod")
-            go_mod = gomod.parse(text) if b"ignore" in text else go_mod
+            go_mod = gomod.parse(text) if re.search(rb"\bignore\b", text) else go_mod
     for name, listing in module.tree.walk(folder, _skipper(go_mod, folder)):
         if any(file.endswith(".go") and not file.endswith(TEST_SUFFIX) for file in listing.files):
             yield _package(module, name)

@@ -85,6 +85,11 @@ class Scope:
         self.size = sum(home.package.size for home in homes.values())
         self.numbers = as_json(homes)
         self.nearness = {number: _nearness(home) for number, home in homes.items()}
+        # In the order of their paths, which settles ties.
+        self.priors = {
+            number: 1.5 * self.nearness[number] + 0.3 * home.package.used
+            for number, home in sorted(homes.items(), key=lambda each: each[1].package.path)
+        }
 
 
 def _short_names(module: str, declared: Iterable[str]) -> set[str]:

@@ -52,16 +52,11 @@ def shortlist(snapshot: Snapshot, scope: Scope, query: Query) -> list[int]:
                 scores[number] += 0.7 / len(pieces)
         for number in holders[WHOLE + name.last]:
             scores[number] += 1.5
-    homes, nearness = scope.homes, scope.nearness
-    ranked = sorted(
-        (-score - 1.5 * nearness[n] - 0.3 * homes[n].package.used, homes[n].package.path, n)
-        for n, score in scores.items()
-        if n in homes
-    )
+    totals = {n: prior + scores[n] for n, prior in scope.priors.items() if n in scores}
     chosen: list[int] = []
     taken: Counter[str] = Counter()
-    for *_, number in ranked:
-        home = homes[number]
+    for number in sorted(totals, key=totals.__getitem__, reverse=True):
+        home = scope.homes[number]
         is_named = name is not None and name.path == home.package.path.lower()
         limits = {home.family: MAX_VERSIONS} | (
             {"": MAX_GENERATED} if home.package.generated else {}
