@@ -49,6 +49,7 @@ class _Matrix(NamedTuple):
     packages: frozenset[int]
     numbers: NDArray[int64]  # Ascending.
     rows: NDArray[float32]
+    missing: frozenset[int]  # The packages that should have vectors too.
 
 
 class Meanings:
@@ -63,7 +64,7 @@ class Meanings:
     def is_behind(self, scope: Scope) -> bool:
         """Tell whether vectors were missing at the last call of `closeness`."""
         matrix = self._matrices.get(scope) if self._model() else None
-        return matrix is not None and not matrix.packages.issuperset(_worth_it(scope))
+        return bool(matrix and matrix.missing)
 
     def catch_up(self, scope: Scope, budget: Budget) -> None:
         if (embedder := self._model()) is None:
@@ -86,13 +87,9 @@ class Meanings:
             return None
         matrix = self._matrices.get(scope)
         is_old = matrix is None or matrix.model != embedder.name
-        if matrix is None or is_old or self._has_grown(snapshot, scope, matrix):
+        if matrix is None or is_old or snapshot.embedded(matrix.missing, matrix.model):
             matrix = self._matrices[scope] = _matrix(snapshot, scope, embedder)
         return partial(_close, embedder, matrix) if matrix.packages else None
-
-    def _has_grown(self, snapshot: Snapshot, scope: Scope, matrix: _Matrix) -> bool:
-        missing = set(_worth_it(scope)) - matrix.packages
-        return bool(missing and snapshot.embedded(missing, matrix.model))
 
     def _embed(
         self, embedder: model.Model, scope: Scope, budget: Budget, number: int, _: object
@@ -154,7 +151,9 @@ def _matrix(snapshot: Snapshot, scope: Scope, embedder: model.Model) -> _Matrix:
     ]
     rows = np.frombuffer(b"".join(data for _, data in stored), np.int8).reshape(-1, embedder.width)
     joined = np.concatenate([np.zeros(0, np.int64), *numbers])
-    return _Matrix(embedder.name, frozenset(dict(stored)), joined, rows.astype(np.float32))
+    packages = frozenset(dict(stored))
+    missing = frozenset(_worth_it(scope)) - packages
+    return _Matrix(embedder.name, packages, joined, rows.astype(np.float32), missing)
 
 
 def _close(embedder: model.Model, matrix: _Matrix, text: str, scope: Scope, count: int) -> Close:

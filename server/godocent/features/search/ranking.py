@@ -74,7 +74,7 @@ def best(
             snapshot, _kept(scope, query), query, count, closeness
         )
     ]
-    folded = _in_order(_folded(_in_order(scored), query))
+    folded = _in_order(_folded(_in_order(scored), query, limit))
     return tuple(_hit(entry, home) for _, entry, home in folded[:limit])
 
 
@@ -94,14 +94,14 @@ def _in_order(scored: list[_Scored]) -> list[_Scored]:
     return sorted(scored, key=lambda each: (-each[0], each[2].package.path, each[1].name))
 
 
-def _folded(scored: list[_Scored], query: Query) -> list[_Scored]:
+def _folded(scored: list[_Scored], query: Query, limit: int) -> list[_Scored]:
     """Let other answers pass the twins of a better one.
 
     Twins are one name in several versions of an API or with `Beta` before it, and within a module
     one name on many types or with an ending such as `Context`.
     """
     seen: Counter[tuple[str, ...]] = Counter()
-    found = []
+    found, unmoved = [], 0
     for score, entry, home in scored:
         last = entry.name.rpartition(".")[2]
         version = home.family, _PREVIEW.sub("", entry.name)
@@ -109,6 +109,8 @@ def _folded(scored: list[_Scored], query: Query) -> list[_Scored]:
         above = VERSION_TWINS * seen[version] + (seen[member] if len(member) > 1 else 0)
         found.append((score - TWIN_PENALTY * above, entry, home))
         seen.update([version, member])
+        if (unmoved := unmoved + (not above)) == limit:
+            break  # No later one can pass these.
     return found
 
 

@@ -92,13 +92,14 @@ def _guesses(snapshot: Snapshot, term: str) -> list[str]:
     if len(term) < 3 or not term.isalpha():
         return []
     likeness, slack = Likeness(term), 1 + (len(term) > 7)
-    scored = []
+    own_letters, scored = dict.fromkeys(map(ord, term)), []
     for known in snapshot.words(term[0]):
         if known.startswith(term):
             scored.append((len(term) / len(known), known))
         elif (
             len(term) > 3
             and abs(len(known) - len(term)) <= slack
+            and len(known.translate(own_letters)) <= slack
             and max(len(known), len(term)) - likeness.shared(known) <= slack
         ):
             scored.append((likeness.ratio(known), known))
