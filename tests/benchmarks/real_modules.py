@@ -17,7 +17,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from godocent.base.budget import Budget
 from godocent.features.docs.targets import Target
 from godocent.library import Library
-from godocent.project.loader import is_internal, packages_in
+from godocent.project.loader import is_internal
+from godocent.project.scan import packages_in
 from godocent.render import results, terminal
 from godocent.render.pages import doc_page
 from godocent.render.paging import paged, to_json
