@@ -6,8 +6,12 @@ INDIRECT = (
     "golang.org/x/text@v0.42.0",
     "google.golang.org/protobuf@v1.36.12",
 )
-# Two projects have dependencies that raise those.
-RAISED = ("golang.org/x/sys@v0.49.0", "golang.org/x/net@v0.62.0", "golang.org/x/text@v0.43.0")
+# Some projects have dependencies that raise those.
+RAISED = (
+    *(f"golang.org/x/sys@v0.{minor}.0" for minor in (49, 50)),
+    *(f"golang.org/x/net@v0.{minor}.0" for minor in range(61, 66)),
+    *(f"golang.org/x/text@v0.{minor}.0" for minor in range(43, 46)),
+)
 # The direct dependencies of each. No development query is about the modules of the last two.
 PROJECTS = {
     "std": (),
@@ -69,7 +73,7 @@ PROJECTS = {
         "github.com/google/go-cmp@v0.7.0",
     ),
 }
-# These have a program that imports each module. Only fresh queries are about the last four.
+# These have a program that imports each module.
 TASK_PROJECTS = {
     "cluster": (
         "github.com/hashicorp/raft@v1.7.1",
@@ -205,6 +209,126 @@ TASK_PROJECTS = {
         "github.com/ThreeDotsLabs/watermill@v1.5.1",
         "github.com/allegro/bigcache/v3@v3.1.0",
         "github.com/beevik/etree@v1.8.1",
+    ),
+    "chatbot": (
+        "xorm.io/xorm@v1.4.3",
+        "github.com/go-telegram-bot-api/telegram-bot-api/v5@v5.5.1",
+        "github.com/hashicorp/hcl/v2@v2.25.0",
+    ),
+    "atlas": (
+        "github.com/neo4j/neo4j-go-driver/v5@v5.28.4",
+        "github.com/paulmach/orb@v0.14.0",
+        "github.com/getkin/kin-openapi@v0.154.0",
+    ),
+    "gateway": (
+        "github.com/sourcegraph/conc@v0.3.0",
+        "github.com/failsafe-go/failsafe-go@v0.9.8",
+        "github.com/emicklei/go-restful/v3@v3.14.0",
+    ),
+    "archive": (
+        "github.com/looplab/fsm@v1.0.3",
+        "github.com/riverqueue/river@v0.51.3",
+        "github.com/jarcoal/httpmock@v1.4.2",
+    ),
+    "ledger": (
+        "gopkg.in/ini.v1@v1.68.0",
+        "github.com/tetratelabs/wazero@v1.12.0",
+        "github.com/parquet-go/parquet-go@v0.34.0",
+    ),
+    "playground": (
+        "github.com/yuin/gopher-lua@v1.1.2",
+        "github.com/coder/websocket@v1.8.17",
+        "github.com/alexedwards/scs/v2@v2.9.0",
+    ),
+    "goqu": (
+        "github.com/doug-martin/goqu/v9@v9.19.0",
+        "github.com/alecthomas/chroma/v2@v2.27.0",
+        "github.com/godbus/dbus/v5@v5.2.4",
+    ),
+    "nsq": (
+        "github.com/nsqio/go-nsq@v1.1.0",
+        "github.com/tealeg/xlsx/v3@v3.3.13",
+        "github.com/gomodule/redigo@v1.9.3",
+    ),
+    "graphql": (
+        "github.com/graphql-go/graphql@v0.8.1",
+        "github.com/go-zookeeper/zk@v1.0.4",
+        "github.com/manifoldco/promptui@v0.9.0",
+    ),
+    "webrtc": (
+        "github.com/pion/webrtc/v4@v4.2.30",
+        "github.com/danielgtaylor/huma/v2@v2.40.0",
+        "github.com/mattn/go-sqlite3@v1.14.55",
+    ),
+    "gobwas": (
+        "github.com/gobwas/ws@v1.6.1",
+        "github.com/go-jose/go-jose/v4@v4.1.9",
+        "github.com/gavv/httpexpect/v2@v2.17.0",
+    ),
+    "netlink": (
+        "github.com/vishvananda/netlink@v1.3.1",
+        "github.com/emersion/go-imap@v1.2.1",
+        "github.com/olekukonko/tablewriter@v1.1.5",
+    ),
+    "portal": (
+        "github.com/caddyserver/certmagic@v0.25.6",
+        "github.com/hashicorp/go-plugin@v1.8.0",
+        "github.com/gliderlabs/ssh@v0.3.8",
+    ),
+    "importer": (
+        "github.com/go-viper/mapstructure/v2@v2.6.0",
+        "github.com/goccy/go-yaml@v1.19.2",
+        "github.com/jlaffaye/ftp@v0.2.4",
+    ),
+    "documents": (
+        "github.com/pdfcpu/pdfcpu@v0.16.4",
+        "github.com/nyaruka/phonenumbers@v1.8.1",
+        "github.com/jellydator/ttlcache/v3@v3.4.1",
+    ),
+    "monitor": (
+        "github.com/julienschmidt/httprouter@v1.3.0",
+        "github.com/syndtr/goleveldb@v1.0.0",
+        "github.com/dgraph-io/ristretto/v2@v2.4.2",
+    ),
+    "proxy": (
+        "github.com/lib/pq@v1.12.3",
+        "github.com/elazarl/goproxy@v1.9.5",
+        "github.com/vbauerster/mpb/v8@v8.17.0",
+    ),
+    "images": (
+        "github.com/onsi/ginkgo/v2@v2.37.0",
+        "github.com/google/go-containerregistry@v0.22.1",
+        "github.com/microcosm-cc/bluemonday@v1.0.27",
+    ),
+    "studio": (
+        "github.com/antchfx/xmlquery@v1.6.0",
+        "github.com/wcharczuk/go-chart/v2@v2.1.2",
+        "github.com/expr-lang/expr@v1.18.2",
+    ),
+    "billing": (
+        "github.com/kardianos/service@v1.3.0",
+        "github.com/avast/retry-go/v4@v4.7.0",
+        "github.com/Rhymond/go-money@v1.0.15",
+    ),
+    "metrics": (
+        "github.com/AlecAivazis/survey/v2@v2.3.7",
+        "github.com/jessevdk/go-flags@v1.6.1",
+        "github.com/influxdata/influxdb-client-go/v2@v2.14.0",
+    ),
+    "messaging": (
+        "github.com/gocraft/dbr/v2@v2.7.6",
+        "github.com/nicksnyder/go-i18n/v2@v2.7.0",
+        "github.com/apache/pulsar-client-go@v0.21.0",
+    ),
+    "passkeys": (
+        "github.com/go-webauthn/webauthn@v0.18.2",
+        "github.com/quic-go/quic-go@v0.67.0",
+        "github.com/pressly/goose/v3@v3.30.2",
+    ),
+    "netmon": (
+        "github.com/gosnmp/gosnmp@v1.47.0",
+        "github.com/alicebob/miniredis/v2@v2.41.0",
+        "github.com/onsi/gomega@v1.47.1",
     ),
 }
 PROJECTS |= TASK_PROJECTS
