@@ -109,6 +109,7 @@ NAMES = {
     "search.candidates:CROWD": "legacy.search:CROWD",
     "search.candidates:GUESS_WEIGHT": "features.search.shortlist:GUESS_WEIGHT",
     "search.candidates:MAX_GUESSES": "features.search.shortlist:MAX_GUESSES",
+    "search.candidates:RAREST": "features.search.census:RAREST",
     "search.candidates:HOPELESS": "legacy.search:HOPELESS",
     "search.entries:PLACE": "legacy.search:PLACE",
     "search.entries:SUMMARY": "legacy.search:SUMMARY",

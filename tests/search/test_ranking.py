@@ -17,7 +17,7 @@ QUERIES = Path(__file__).parents[1] / "benchmarks" / "symbol_queries" / "std-dev
 
 
 def test_the_standard_librarys_queries_keep_their_scores(world):
-    cases = [json.loads(line) for line in QUERIES.read_text().splitlines()][::3]
+    cases = [json.loads(line) for line in QUERIES.read_text().splitlines()]
     firsts = []
     with opened(world("-- go.mod --\nmodule example.com/app\n")) as library:
         for case in cases:
@@ -41,6 +41,16 @@ def model_folder():
     if done.returncode:
         pytest.skip(f"the hub did not give the model: {done.stderr[-200:]}")
     return done.stdout.strip()
+
+
+def test_a_word_of_a_question_has_a_vector_of_its_own(model_folder):
+    files = ("onnx/model_quantized.onnx", "tokenizer.json")
+    embedder = model.Model(*(f"{model_folder}/{name}" for name in files))
+    text = "Feed the giraffes on Sunday"
+    whole, animal, day, absent = embedder.in_context(text, ["giraffes", "sunday", "invoice"])
+    same, zebra, weekend = embedder.vectors([text, "zebra", "weekend"])
+    assert whole @ same > 0.98 and not absent.any()
+    assert animal @ zebra > day @ zebra and day @ weekend > animal @ weekend
 
 
 def test_a_model_finds_what_shares_no_word_with_the_question(world, model_folder):

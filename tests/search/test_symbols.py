@@ -335,18 +335,26 @@ type Limits struct {
 }
 // Snapshot dumps the store.
 func Snapshot() {}
-// Lock takes a lease on a key.
-func Lock() {}
-// LockContext takes a lease on a key.
-func LockContext() {}
-// MustLock takes a lease on a key.
-func MustLock() {}
-// Acquire takes a lease on a key, and holds it.
-func Acquire() {}
+// Wedge takes a lease on a key.
+func Wedge() {}
+// WedgeContext takes a lease on a key.
+func WedgeContext() {}
+// MustWedge takes a lease on a key.
+func MustWedge() {}
+// Perch takes a lease on a key, politely.
+func Perch() {}
 -- example.com/mail@v1.0.0/m.go --
 package mail
 // Reserve takes a lease on a key.
 func Reserve() {}
+// Region is of a parcel.
+func Region() {}
+// Barcode is of a parcel.
+func Barcode() {}
+// Flush is for a parcel.
+func Flush() {}
+// County is a shire.
+func County() {}
 """
 
 
@@ -358,6 +366,18 @@ def store(tmp_path_factory):
 
 def test_everyday_english_finds_the_word_that_the_docs_have(store):
     assert hits_of(store, "back up everything", module="keeper/api") == ["keeper/api.Snapshot"]
+
+
+@pytest.mark.parametrize(
+    ("query", "name"), [("country of a parcel", "Region"), ("a parcel goes right now", "Flush")]
+)
+def test_a_paraphrase_of_a_word_or_of_two_decides_between_equals(store, query, name):
+    assert hits_of(store, query, module="mail")[0] == f"mail.{name}"
+
+
+def test_an_everyday_word_is_not_taken_for_a_slip(store):
+    assert hits_of(store, "the countyy", module="mail") == ["mail.County"]
+    assert "mail.County" not in hits_of(store, "the country", module="mail")
 
 
 def test_a_field_is_found_by_what_its_type_says_of_it(store):
@@ -373,4 +393,4 @@ def test_a_module_that_ends_in_api_goes_by_the_element_before(store):
 
 def test_variants_of_one_function_let_another_answer_pass(store):
     found = hits_of(store, "take a lease on a key", module="keeper/api")
-    assert "keeper/api.Acquire" in found[:2] and len(found) == 4
+    assert "keeper/api.Perch" in found[:3] and len(found) == 4

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import repeat
-from math import inf, log, prod
-from operator import itemgetter
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from math import log
+from operator import mul
 from typing import NamedTuple
 
 from godocent.base.database import Damaged, unpacked
-from godocent.features.search import entries, packing
+from godocent.features.search import entries, lanes, packing
+from godocent.features.search.census import Census
+from godocent.features.search.entries import PackageEntry
 from godocent.features.search.index import Snapshot
+from godocent.features.search.lanes import FULL
 from godocent.features.search.packing import (
     NAME_SHIFT,
     NAMES_ROW,
@@ -22,9 +26,8 @@ from godocent.features.search.packing import (
     STANDINGS_ROW,
 )
 from godocent.features.search.query import Query, Word
-from godocent.features.search.scope import Scope
+from godocent.features.search.scope import FARTHEST, Scope
 from godocent.features.search.shortlist import shortlist
-from godocent.features.search.thesaurus import SPELLING
 from godocent.features.search.words import trigrams
 
 FIELD_WEIGHTS = {
@@ -40,18 +43,12 @@ FIELD_WEIGHTS = {
 PLACE_WEIGHT = 0.7
 PITCH_WEIGHT = 0.25  # A library's README says what all of it is for.
 OVERVIEW_WEIGHT, SMALL_PACKAGE = 0.35, 150  # In a small package, the overview tells of each symbol.
-RAREST = 1000  # A word in fewer than one of so many symbols is no more telling.
-RARE_SYNONYM = 1.4  # Its gain, if it is as rare as the word that it stands for.
-WEAKEST = 0.04  # A form that is worth less of a query is left to the second round.
-STANDING_WEIGHT = 0.3
-CROWDING = 0.02  # So that one package, whose words fit the question, does not take every place.
-SMOOTHING = 200  # Symbols: a smaller module is taken to be much like all the others.
-
-_LEVELS = [
-    1 - prod(1 - weight for bit, weight in FIELD_WEIGHTS.items() if bits & bit)
-    for bits in range(256)
-]
-_Postings = dict[int, dict[str, bytes]]
+WEAKEST = 0.02  # A form that is worth less of a query is left to the second round.
+STANDING_WEIGHT = 0.15
+SAME_NAME, LIKE_NAME = 1.2, 0.7
+UNIT = 75  # What a full match scores, such that it fits in a lane with all that is added to it.
+FEW = 4  # Candidates: a word that fewer have is hardly more telling.
+GRADES = 16  # The steps of a form's weight.
 
 
 class Candidates(NamedTuple):
@@ -59,135 +56,119 @@ class Candidates(NamedTuple):
     words: list[Word]
     shares: list[float]  # Of each word in the query's meaning. They add up to 1.
     topics: dict[str, float] = {}  # noqa: RUF012  How much more than usual each module has them.
+    strengths: Sequence[bytes] = ()  # For each word, how strongly each candidate has it.
 
 
-def candidates(snapshot: Snapshot, scope: Scope, query: Query, count: int) -> Candidates:
-    chosen = shortlist(snapshot, scope, query)
+class _Read(NamedTuple):
+    number: int
+    package: PackageEntry
+    rows: dict[str, bytes]
+
+
+def candidates(
+    snapshot: Snapshot, scope: Scope, query: Query, count: int, invited: Sequence[int] = ()
+) -> Candidates:
+    """The `invited` symbols come after the `count` best, if they are not among them."""
+    numbers = [*shortlist(snapshot, scope, query), *(each >> PACKAGE_SHIFT for each in invited)]
     terms = {STANDINGS_ROW, *(term for word in query.words for term in word.forms)}
-    postings = snapshot.postings(chosen, [*terms, NAMES_ROW] if query.name else terms)
-    census = _Census(scope, postings)
-    rarities = [*map(census.rarity, query.words)]
-    shares = [rarity / (sum(rarities) or 1) for rarity in rarities]
-    words = query.words if query.name else [*map(census.weighed, query.words)]
-    best: list[tuple[float, int]] = []
-    bar = -inf
-    for number in filter(postings.__contains__, chosen):
-        rows, package = postings[number], scope.homes[number].package
-        base, scores = _scores(words, shares, rows, package)
-        if query.name:
-            for place, likeness in _spelled_alike(rows[NAMES_ROW], query.name.last, package):
-                scores[place] = scores.get(place, 0) + likeness
-        is_all_fit = base and len(scores) < count and not package.generated
-        base += scope.nearness[number]
-        if is_all_fit and base + STANDING_WEIGHT > bar:
-            scores = dict.fromkeys(range(package.size), 0.0) | scores
-        own = _above(bar - base, scores, rows.get(STANDINGS_ROW, b""))
-        best += (
-            (base + score - CROWDING * log(rank), (number << PACKAGE_SHIFT) + place)
-            for rank, (score, place) in enumerate(own[:count], 1)
-        )
-        best.sort(key=itemgetter(0), reverse=True)
-        del best[count:]
-        bar = best[-1][0] if len(best) == count else bar
-    numbers = [number for _, number in best]
-    return Candidates(numbers, words, shares, census.topics(query.words, shares))
-
-
-class _Census:
-    """How many symbols of the chosen packages have each term, in each module."""
-
-    def __init__(self, scope: Scope, postings: _Postings) -> None:
-        self._sizes: Counter[str] = Counter()
-        self._counts: defaultdict[str, defaultdict[str, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )
-        for number, rows in postings.items():
-            package, origin = scope.homes[number][:2]
-            self._sizes[origin.module] += package.size
-            width = packing.posting_width(package.size)
-            for term, row in rows.items():
-                self._counts[term][origin.module] += len(row) // width
-            for term in package.place.split():
-                self._counts[term][origin.module] += package.size / 4
-        self._size = self._sizes.total()
-
-    def rarity(self, word: Word) -> float:
-        if word.is_filler:
-            return word.weight * log(self._size + 2) / 2
-        count = sum(self._by_module(word).values())
-        return word.weight * self._telling(count) if count else 0
-
-    def weighed(self, word: Word) -> Word:
-        """A synonym that is far commoner than its word, as "set" is for "adjust", says little."""
-        own, forms = self._telling(sum(self._by_module(word).values())), {}
-        for term, weight in word.forms.items():
-            if weight < SPELLING and own:
-                telling = self._telling(sum(self._counts[term].values()))
-                weight = min(SPELLING - 0.01, weight * RARE_SYNONYM * min(1, telling / own))
-            forms[term] = weight
-        return word._replace(forms=forms)
-
-    def topics(self, words: list[Word], shares: list[float]) -> dict[str, float]:
-        topics = dict.fromkeys(self._sizes, 0.0)
-        for share, found in zip(shares, map(self._by_module, words), strict=True):
-            usual = (sum(found.values()) + 1) / (self._size or 1)
-            for module, size in self._sizes.items():
-                topics[module] += share * log(
-                    (found[module] / usual + SMOOTHING) / (size + SMOOTHING)
-                )
-        return topics
-
-    def _by_module(self, word: Word) -> defaultdict[str, float]:
-        """A synonym counts for a little."""
-        found: defaultdict[str, float] = defaultdict(float)
-        for term, weight in word.forms.items():
-            for module, count in self._counts[term].items():
-                found[module] += weight**3 * count
-        return found
-
-    def _telling(self, count: float) -> float:
-        return log(1 + self._size / (count + 1 + self._size / RAREST))
-
-
-def _above(bar: float, scores: dict[int, float], standings: bytes) -> list[tuple[float, int]]:
-    """Add each symbol's standing, and return those that pass a bar, the best first."""
-    if max(scores, default=-1) >= len(standings):
-        raise Damaged("a posting has changed")
-    step = STANDING_WEIGHT / STANDINGS
-    passed = [
-        (total, place)
-        for place, score in scores.items()
-        if (total := score + step * standings[place]) > bar
+    postings = snapshot.postings(numbers, [*terms, NAMES_ROW] if query.name else terms)
+    read = [
+        _Read(number, scope.homes[number].package, postings[number])
+        for number in dict.fromkeys(numbers)
+        if number in postings
     ]
-    return sorted(passed, reverse=True)
+    census = Census(scope, postings)
+    shares = _shared_out([*map(census.rarity, query.words)])
+    topics = census.topics(query.words, shares)
+    words = query.words if query.name else [*map(census.weighed, query.words)]
+    strengths = [_strengths(*each, read) for each in zip(words, shares, strict=True)]
+    fits = [lanes.scaled(row, UNIT * share) for row, share in zip(strengths, shares, strict=True)]
+    if query.name:
+        fits.append(b"".join(_spelled_alike(query.name.last, each) for each in read))
+    priors = b"".join([_priors(each, scope.nearness[each.number]) for each in read])
+    chosen = _numbered(read, lanes.highest(lanes.with_priors(fits, priors), count), invited)
+    strengths = [bytes(map(row.__getitem__, chosen.values())) for row in strengths]
+    if not query.name:
+        shares = _among_rivals(words, shares, strengths)
+    return Candidates([*chosen], words, shares, topics, strengths)
 
 
-def _scores(
-    words: list[Word], shares: list[float], rows: dict[str, bytes], package: entries.PackageEntry
-) -> tuple[float, dict[int, float]]:
-    """Return what a package's path is worth to all its symbols, and what each adds to that."""
-    base, around = 0.0, _surroundings(package)
-    scores: dict[int, float] = {}
-    known = scores.get
-    for word, share in zip(words, shares, strict=True):
-        forms, placed = word.forms, 0.0
-        for term in forms.keys() & around.keys():
-            placed = max(placed, forms[term] * around[term])
-        base += share * placed
-        strongest: dict[int, float] = {}
-        best = strongest.get
-        for term in forms.keys() & rows.keys():
-            if (weight := forms[term] * share * (1 - placed)) > WEAKEST:
-                for place, fields in packing.holders_in(rows[term], package.size):
-                    if (level := weight * _LEVELS[fields]) > best(place, 0):
-                        strongest[place] = level
-        for place, level in strongest.items():
-            scores[place] = known(place, 0) + level
-    return base, scores
+def _numbered(read: list[_Read], best: list[int], invited: Sequence[int]) -> dict[int, int]:
+    """Return the lane of each symbol by its number. The packages' lanes follow one another."""
+    starts = [0, *accumulate(each.package.size for each in read)]
+    found = {}
+    for lane in best:
+        at = bisect(starts, lane) - 1
+        found[(read[at].number << PACKAGE_SHIFT) + lane - starts[at]] = lane
+    start_of = {each.number: start for each, start in zip(read, starts, strict=False)}
+    for number in invited:
+        package, place = divmod(number, packing.MAX_SYMBOLS)
+        if package in start_of:
+            found[number] = start_of[package] + place
+    return found
+
+
+def _strengths(word: Word, share: float, read: list[_Read]) -> bytes:
+    """Say how strongly each symbol has a word. Each form makes up a part of what is lacking."""
+    forms = [
+        (term, _levels(round(GRADES * weight)))
+        for term, weight in word.forms.items()
+        if weight * share > WEAKEST
+    ]
+    parts = []
+    for _, package, rows in read:
+        around, placed = _surroundings(package), 0.0
+        for term in word.forms.keys() & around.keys():
+            placed = max(placed, word.forms[term] * around[term])
+        parts.append(found := bytearray([int(FULL * placed)]) * package.size)
+        try:
+            for term, levels in forms:
+                if term in rows:
+                    for place, fields in packing.holders_in(rows[term], package.size):
+                        found[place] += levels[fields] * (FULL - found[place]) >> 8
+        except IndexError:
+            raise Damaged("a posting has changed") from None
+    return b"".join(parts)
+
+
+@cache
+def _levels(grade: int) -> bytes:
+    """Score each set of fields that a form may stand in."""
+    lacking = [1.0]
+    for bit in sorted(FIELD_WEIGHTS):
+        lacking += [each * (1 - FIELD_WEIGHTS[bit] * grade / GRADES) for each in lacking]
+    return bytes([int(FULL * (1 - each)) for each in lacking])
+
+
+def _priors(read: _Read, nearness: float) -> bytes:
+    """Score the symbols of a package, whatever the query."""
+    standings = read.rows.get(STANDINGS_ROW, b"")
+    if len(standings) != read.package.size:
+        raise Damaged("a posting has changed")
+    return standings.translate(_prior_levels(round(UNIT * (nearness - FARTHEST))))
+
+
+@cache
+def _prior_levels(least: int) -> bytes:
+    shares = (min(standing / STANDINGS, 1) for standing in range(FULL + 1))
+    return bytes(least + round(UNIT * STANDING_WEIGHT * each) for each in shares)
+
+
+def _among_rivals(words: list[Word], shares: list[float], strengths: list[bytes]) -> list[float]:
+    """A word that most candidates have, as "cache" in a cache's library, tells them apart less."""
+    telling = []
+    for word, share, row in zip(words, shares, strengths, strict=True):
+        holders = sum(map(mul, row, row)) / FULL**2  # One that has it faintly hardly counts.
+        telling.append(word.weight * log(1 + len(row) / (FEW + holders)) if share else 0)
+    return [sum(both) / 2 for both in zip(shares, _shared_out(telling), strict=True)]
+
+
+def _shared_out(weights: list[float]) -> list[float]:
+    return [weight / (sum(weights) or 1) for weight in weights]
 
 
 @lru_cache(maxsize=256)
-def _surroundings(package: entries.PackageEntry) -> dict[str, float]:
+def _surroundings(package: PackageEntry) -> dict[str, float]:
     """Return the terms that tell of all of a package's symbols, each with its weight."""
     is_small = not package.generated and package.size < SMALL_PACKAGE
     return (
@@ -197,18 +178,16 @@ def _surroundings(package: entries.PackageEntry) -> dict[str, float]:
     )
 
 
-def _spelled_alike(
-    row: bytes, name: str, package: entries.PackageEntry
-) -> Iterator[tuple[int, float]]:
-    names = unpacked(row)
+def _spelled_alike(name: str, read: _Read) -> bytearray:
+    names, found = unpacked(read.rows[NAMES_ROW]), bytearray(read.package.size)
 
     def places(text: bytes) -> set[int]:
-        return {found.start() >> NAME_SHIFT for found in re.finditer(re.escape(text), names)}
+        return {each.start() >> NAME_SHIFT for each in re.finditer(re.escape(text), names)}
 
-    same = places(packing.padded(name))
-    yield from zip(same, repeat(1.2))
-    pieces = () if package.generated else trigrams(name)
-    counts = Counter(place for piece in pieces for place in places(piece.encode()) - same)
-    yield from (
-        (place, 0.7 * n / len(pieces)) for place, n in counts.items() if 4 * n >= len(pieces)
-    )
+    pieces = () if read.package.generated else trigrams(name)
+    for place, count in Counter(at for piece in pieces for at in places(piece.encode())).items():
+        if 4 * count >= len(pieces):
+            found[place] = round(UNIT * LIKE_NAME * count / len(pieces))
+    for place in places(packing.padded(name)):
+        found[place] = round(UNIT * SAME_NAME)
+    return found

@@ -200,8 +200,8 @@ class Snapshot:
         ):
             yield key, _PACKAGE.decode(_checked(crc, data))
 
-    def holders(self, tokens: Iterable[str], packages: str) -> dict[str, list[int]]:
-        """Return the packages that have each token, within a JSON list of them.
+    def holders(self, tokens: Iterable[str], packages: str = "") -> dict[str, list[int]]:
+        """Return the packages that have each token, within a JSON list of them if one is given.
 
         Several tokens with spaces between stand for any of them.
         """
@@ -209,9 +209,9 @@ class Snapshot:
             "SELECT token.value, ("
             "  SELECT json_group_array(rowid) FROM found"
             """  WHERE found MATCH '"' || replace(token.value, ' ', '" OR "') || '"'"""
-            f"  AND +rowid IN {EACH}"
+            f"  AND (? OR +rowid IN {EACH})"
             ") FROM json_each(?) AS token",
-            (packages, as_json(tokens)),
+            (not packages, packages or "[]", as_json(tokens)),
         )
         return {token: _NUMBERS.decode(numbers) for token, numbers in rows}
 

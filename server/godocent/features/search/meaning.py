@@ -1,4 +1,4 @@
-"""Search by meaning: each symbol's vector, and how close a query is to each."""
+"""Search by meaning: making each symbol's vector, and keeping those of a scope at hand."""
 
 from __future__ import annotations
 
@@ -19,36 +19,25 @@ from godocent.features.search import model
 from godocent.features.search.entries import Entry
 from godocent.features.search.index import Snapshot, SymbolIndex
 from godocent.features.search.packing import PACKAGE_SHIFT
+from godocent.features.search.query import Query
 from godocent.features.search.scope import Home, Scope
 from godocent.sources.trees import file_stamp
 
 if TYPE_CHECKING:
-    from numpy import float32, int64
-    from numpy.typing import NDArray
+    from godocent.features.search.closeness import Close, Matrix
 
 log = logging.getLogger(__name__)
 
 AFTER_INDEXING = 100  # A priority in the pool.
 MAX_PACKAGE_SYMBOLS = 30_000
 STEP = 256  # Symbols, between two looks at the budget.
-SCALE = 127 / 0.4  # A vector is stored as bytes, and its numbers are seldom larger than 0.3.
+
+Closeness = Callable[[Query], "Close"]
 
 
-class Close(NamedTuple):
-    """How near in meaning a query is to the symbols of a scope."""
-
-    nearest: list[int]
-    of: Callable[[list[int]], list[float]]
-
-
-Closeness = Callable[[str, Scope, int], Close]
-
-
-class _Matrix(NamedTuple):
+class _Vectors(NamedTuple):
     model: str
-    packages: frozenset[int]
-    numbers: NDArray[int64]  # Ascending.
-    rows: NDArray[float32]
+    matrix: Matrix | None  # None before any symbol has a vector.
     missing: frozenset[int]  # The packages that should have vectors too.
 
 
@@ -59,12 +48,12 @@ class Meanings:
         self._pool = pool
         self._lock = threading.Lock()
         self._loaded: tuple[str, model.Model | None] = "", None
-        self._matrices: WeakKeyDictionary[Scope, _Matrix] = WeakKeyDictionary()
+        self._vectors: WeakKeyDictionary[Scope, _Vectors] = WeakKeyDictionary()
 
     def is_behind(self, scope: Scope) -> bool:
         """Tell whether vectors were missing at the last call of `closeness`."""
-        matrix = self._matrices.get(scope) if self._model() else None
-        return bool(matrix and matrix.missing)
+        known = self._vectors.get(scope) if self._model() else None
+        return bool(known and known.missing)
 
     def catch_up(self, scope: Scope, budget: Budget) -> None:
         if (embedder := self._model()) is None:
@@ -85,11 +74,15 @@ class Meanings:
         """Return None without a model, and before any symbol has a vector."""
         if (embedder := self._model()) is None:
             return None
-        matrix = self._matrices.get(scope)
-        is_old = matrix is None or matrix.model != embedder.name
-        if matrix is None or is_old or snapshot.embedded(matrix.missing, matrix.model):
-            matrix = self._matrices[scope] = _matrix(snapshot, scope, embedder)
-        return partial(_close, embedder, matrix) if matrix.packages else None
+        from godocent.features.search.closeness import Close, Matrix  # It needs the extra.
+
+        known, name = self._vectors.get(scope), embedder.name
+        if known is None or known.model != name or snapshot.embedded(known.missing, name):
+            stored = snapshot.vectors(scope.homes, name)
+            matrix = Matrix(embedder, stored) if stored else None
+            missing = frozenset(_worth_it(scope)).difference(stored)
+            known = self._vectors[scope] = _Vectors(name, matrix, missing)
+        return partial(Close, known.matrix) if known.matrix else None
 
     def _embed(
         self, embedder: model.Model, scope: Scope, budget: Budget, number: int, _: object
@@ -103,7 +96,7 @@ class Meanings:
                     return  # An edit or pruning has removed it.
                 entries = snapshot.entries(numbers)
             rows = embedder.vectors([_text(entries[each], home) for each in numbers])
-            data += (rows * SCALE).round().clip(-127, 127).astype("int8").tobytes()
+            data += (rows * model.SCALE).round().clip(-127, 127).astype("int8").tobytes()
         self._index.store_vectors(number, embedder.name, data)
 
     def _model(self) -> model.Model | None:
@@ -139,37 +132,3 @@ def _text(entry: Entry, home: Home) -> str:
     name = " ".join(hump for part in entry.name.split(".") for hump in humps(part))
     said = entry.synopsis.removeprefix(entry.name.rpartition(".")[2])
     return f"{home.package.name} {name}: {said}"
-
-
-def _matrix(snapshot: Snapshot, scope: Scope, embedder: model.Model) -> _Matrix:
-    import numpy as np
-
-    stored = sorted(snapshot.vectors(scope.homes, embedder.name).items())
-    numbers = [
-        np.arange(len(data) // embedder.width) + (package << PACKAGE_SHIFT)
-        for package, data in stored
-    ]
-    rows = np.frombuffer(b"".join(data for _, data in stored), np.int8).reshape(-1, embedder.width)
-    joined = np.concatenate([np.zeros(0, np.int64), *numbers])
-    packages = frozenset(dict(stored))
-    missing = frozenset(_worth_it(scope)) - packages
-    return _Matrix(embedder.name, packages, joined, rows.astype(np.float32), missing)
-
-
-def _close(embedder: model.Model, matrix: _Matrix, text: str, scope: Scope, count: int) -> Close:
-    import numpy as np
-
-    cosines = np.einsum("ij,j", matrix.rows, embedder.vectors([text])[0] / SCALE)
-    nearness = {number: scope.nearness.get(number, -np.inf) for number in sorted(matrix.packages)}
-    starts = np.searchsorted(matrix.numbers, [number << PACKAGE_SHIFT for number in nearness])
-    scores = cosines + np.repeat([*nearness.values()], np.diff(starts, append=len(cosines))) / 2
-    top = np.argpartition(-scores, min(count, len(scores) - 1))[:count]
-
-    def of(numbers: list[int]) -> list[float]:
-        """A symbol with no vector is taken to be as close as most."""
-        places = np.searchsorted(matrix.numbers, numbers).clip(0, len(cosines) - 1)
-        is_known = matrix.numbers[places] == numbers
-        usual = np.median(cosines[places][is_known]) if is_known.any() else 0
-        return [*map(float, np.where(is_known, cosines[places], usual))]
-
-    return Close([int(matrix.numbers[at]) for at in top if np.isfinite(scores[at])], of)

@@ -20,6 +20,7 @@ FOLDER = "model"
 WEIGHTS, TOKENIZER = "model.onnx", "tokenizer.json"
 MAX_TOKENS = 64
 BATCH = 32
+SCALE = 127 / 0.4  # A vector is stored as bytes, and its numbers are seldom larger than 0.3.
 _WEIGHTS_AT = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", WEIGHTS)
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers")
 
@@ -93,16 +94,35 @@ class Model:
 
         encoded = [self._tokenizer.encode(text).ids for text in texts]
         order = sorted(range(len(texts)), key=lambda at: len(encoded[at]))  # For less padding.
-        inputs, rows = [each.name for each in self._session.get_inputs()], []
-        for start in range(0, len(order), BATCH):
-            batch = [encoded[at] for at in order[start : start + BATCH]]
-            padded = np.array(
-                [each + [-1] * (len(batch[-1]) - len(each)) for each in batch], np.int64
-            )
-            ids, mask = padded.clip(0), (padded >= 0).astype(np.int64)
-            given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            tokens = self._session.run(None, {name: given[name] for name in inputs})[0]
-            rows.append((tokens * mask[:, :, None]).sum(axis=1, dtype=np.float32))
-        found = np.concatenate(rows)[np.argsort(order)]
-        unit: NDArray[float32] = found / np.linalg.norm(found, axis=1, keepdims=True)
-        return unit
+        rows = [
+            self._tokens([encoded[at] for at in order[start : start + BATCH]]).sum(axis=1)
+            for start in range(0, len(order), BATCH)
+        ]
+        return unit(np.concatenate(rows)[np.argsort(order)])
+
+    def in_context(self, text: str, words: Sequence[str]) -> NDArray[float32]:
+        """Return the vector of a text, then that of each word as the text means it."""
+        import numpy as np
+
+        ids = self._tokenizer.encode(text).ids
+        pieces = [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
+        takes = np.array([[each in part for each in ids] for part in (ids, *pieces)], np.float32)
+        return unit(takes @ self._tokens([ids])[0])
+
+    def _tokens(self, batch: list[list[int]]) -> NDArray[float32]:
+        """Return a row for each token of each text, and zeros after those of a shorter one."""
+        import numpy as np
+
+        longest = max(map(len, batch))
+        padded = np.array([each + [-1] * (longest - len(each)) for each in batch], np.int64)
+        ids, mask = padded.clip(0), (padded >= 0).astype(np.int64)
+        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        inputs = {each.name: given[each.name] for each in self._session.get_inputs()}
+        rows: NDArray[float32] = self._session.run(None, inputs)[0]
+        return rows * mask[:, :, None].astype(np.float32)
+
+
+def unit(rows: NDArray[float32]) -> NDArray[float32]:
+    """Give each row the length 1, unless it is all zeros."""
+    lengths: NDArray[float32] = (rows * rows).sum(axis=1, keepdims=True) ** 0.5 + 1e-9
+    return rows / lengths

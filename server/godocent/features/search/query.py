@@ -9,15 +9,16 @@ from typing import NamedTuple
 from godocent.base.english import FRAMING, humps, stem
 from godocent.base.errors import InvalidInput
 from godocent.base.model.search import MAX_RESULTS
-from godocent.features.search.paraphrases import PARAPHRASES, VAGUE
+from godocent.features.search.paraphrases import VAGUE, meant_by
 from godocent.features.search.thesaurus import PHRASES, SPELLING, VERBS, kin, related
 from godocent.features.search.words import RUN, STOP_TERMS, folded, unglued
 
 MAX_QUERY_CHARS = 1000
 MAX_WORDS = 16
 FILLER, FRAME = 0.15, 0.5
-PART, KIN, PARAPHRASE = 0.5, 0.7, 0.55
-ASIDE = 0.6  # What a word counts for in a clause that gives only the circumstances.
+PART, KIN = 0.5, 0.7
+PARAPHRASE, IDIOM = 0.5, 0.69  # What a term counts for if one word may mean it, or two together.
+ASIDE = 0.8  # What a word counts for in a clause that gives only the circumstances.
 
 _CONJUNCTIONS = (
     "after",
@@ -130,12 +131,14 @@ def _words(text: str, is_name: bool) -> list[Word]:
         if term not in words and len(words) < MAX_WORDS:
             is_frame = (term in FRAMING or term in VAGUE or word.isdigit()) and not is_name
             weight = FILLER if term in STOP_TERMS else FRAME if is_frame else 1
-            words[term] = Word(word, term, _forms(word, term), weight * ASIDE**is_aside, is_goal)
+            words[term] = Word(
+                word, term, _forms(word, term, is_name), weight * ASIDE**is_aside, is_goal
+            )
         is_goal = word in ("to", "into", "as") or (is_goal and word not in ("from", "with", "of"))
     for pair, raw in zip(pairwise(terms), pairwise(written), strict=True):
         joined = {"".join(pair): SPELLING, stem("".join(raw)): SPELLING}
         if pair in PHRASES:
-            joined |= related(PHRASES[pair]) | {PHRASES[pair]: 1.0}
+            joined |= _related(PHRASES[pair], is_name) | {PHRASES[pair]: 1.0}
         for term in pair:
             if term in words and (term not in STOP_TERMS or is_name):
                 forms = words[term].forms
@@ -150,17 +153,22 @@ def _paraphrase(words: dict[str, Word], terms: list[str]) -> None:
     terms = [term for term in terms if term in words][: 2 * MAX_WORDS]
     apart = (pair for pair in combinations(terms, 2) if pair[1] in _PARTICLES)
     for phrase in (*zip(terms), *pairwise(terms), *apart):
-        for said in PARAPHRASES.get(phrase, ()):
-            spellings = [said, *(each for each, w in related(said).items() if w == SPELLING)]
+        weight = IDIOM if len(phrase) > 1 else PARAPHRASE
+        for said in meant_by(phrase):
             for word in map(words.__getitem__, phrase):
-                for each in () if word.is_filler else spellings:
-                    word.forms[each] = max(PARAPHRASE, word.forms.get(each, 0))
+                if not word.is_filler:
+                    word.forms[said] = max(weight, word.forms.get(said, 0))
 
 
-def _forms(word: str, term: str) -> dict[str, float]:
+def _forms(word: str, term: str, is_name: bool) -> dict[str, float]:
     if term in STOP_TERMS:
         return {term: 1.0}
-    forms = dict.fromkeys(map(stem, unglued(word)), PART) | dict.fromkeys(kin(term), KIN)
+    forms = dict.fromkeys(map(stem, unglued(word)), PART) | dict.fromkeys(sorted(kin(term)), KIN)
     if len(word) > 6 and word.startswith(("un", "re", "de")):
         forms.setdefault(stem(word[2:]), PART)
-    return forms | related(term) | {term: 1.0}
+    return forms | _related(term, is_name) | {term: 1.0}
+
+
+def _related(term: str, is_name: bool) -> dict[str, float]:
+    """A sentence has paraphrases in place of synonyms."""
+    return {each: w for each, w in related(term).items() if is_name or w == SPELLING}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from math import log1p
 from operator import mul
 
 from godocent.base.model.search import SymbolHit
@@ -16,11 +15,11 @@ from godocent.features.search.meaning import Closeness
 from godocent.features.search.packing import PACKAGE_SHIFT
 from godocent.features.search.query import Query, parse
 from godocent.features.search.scope import Home, Scope
-from godocent.features.search.signals import Examiner
+from godocent.features.search.signals import Examiner, among_rivals
 from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
 
-CANDIDATES = 200
-CLOSE_CANDIDATES = 60
+CANDIDATES = 100
+CLOSE_CANDIDATES = 30
 # What is decided, not fitted to queries.
 POLICY = {
     "spelled out": 20.0,
@@ -40,23 +39,18 @@ _PREVIEW = re.compile(r"\b(?:Beta|Alpha)(?=[A-Z])")
 def examined(
     snapshot: Snapshot, scope: Scope, query: Query, count: int, closeness: Closeness | None = None
 ) -> Iterator[tuple[Entry, Home, dict[str, float]]]:
-    found = candidates(snapshot, scope, query, count)
-    numbers, meanings = found.numbers, list[float]()
-    if closeness:
-        close = closeness(query.text, scope, CLOSE_CANDIDATES)
-        numbers = list(dict.fromkeys([*numbers[: count - CLOSE_CANDIDATES // 2], *close.nearest]))
-        meanings = close.of(numbers) if numbers else []
-    examiner, entries = (
-        Examiner(query._replace(words=found.words), found.shares, scope),
-        snapshot.entries(numbers),
+    close = closeness(query) if closeness else None
+    nearest = close.nearest(scope, CLOSE_CANDIDATES) if close else []
+    found = candidates(snapshot, scope, query, count, nearest)
+    entries = snapshot.entries(found.numbers)
+    rivals = [(entries[number], scope.homes[number >> PACKAGE_SHIFT]) for number in found.numbers]
+    columns = among_rivals(query, found, rivals) | (
+        close.evidence(found) if close and rivals else {}
     )
-    for at, number in enumerate(numbers):
-        entry, home = entries[number], scope.homes[number >> PACKAGE_SHIFT]
+    examiner = Examiner(query._replace(words=found.words), found.shares, scope)
+    for (entry, home), row in zip(rivals, zip(*columns.values(), strict=True), strict=True):
         evidence = examiner.evidence(entry, home)
-        evidence["module on topic"] = found.topics.get(home.origin.module, -1.0)
-        evidence["late in the first round"] = log1p(at) / 5
-        if meanings:
-            evidence["meaning"] = meanings[at]
+        evidence.update(zip(columns, row, strict=True))
         yield entry, home, evidence
 
 
@@ -67,7 +61,7 @@ def best(
     closeness = closeness if query.words and not query.name else None
     weights = defaultdict(float, BY_NAME if query.name else BY_MEANING if closeness else BY_TASK)
     weights |= POLICY
-    count = max(CANDIDATES, limit + CLOSE_CANDIDATES)
+    count = max(CANDIDATES, 2 * limit)  # Twins will sink.
     scored = [
         (sum(map(mul, map(weights.__getitem__, evidence), evidence.values())), entry, home)
         for entry, home, evidence in examined(

@@ -8,11 +8,14 @@ from collections.abc import Container, Iterable
 from copy import copy
 from typing import NamedTuple
 
-from godocent.base.database import as_json
 from godocent.base.model.origin import STD, Origin
 from godocent.features.search.entries import PackageEntry
 from godocent.features.search.index import Snapshot
+from godocent.features.search.lanes import FULL
 from godocent.golang.types.packages import likely_names
+
+FARTHEST = -0.4  # No package has less nearness.
+BEST_PRIOR = 1.1  # What the highest score in `Scope.priors` counts for.
 
 _VERSION = re.compile(r"[/.]v\d[^/]*")
 _ANYONES = frozenset({"api", "client", "core", "sdk"})
@@ -29,6 +32,11 @@ class Home(NamedTuple):
     @property
     def is_low_level(self) -> bool:
         return self.package.name in ("syscall", "unix", "windows")
+
+    @property
+    def depth(self) -> int:
+        """How many folders below its module's root it is."""
+        return self.package.path.count("/") - self.origin.module.count("/")
 
     @property
     def family(self) -> str:
@@ -80,16 +88,22 @@ class Scope:
         part._cover({n: home for n, home in self.homes.items() if home.origin.module in modules})
         return part
 
+    def lanes_of(self, numbers: Iterable[int]) -> list[int]:
+        """Leave out the packages that are not in the scope."""
+        return [*filter(None, map(self._lanes.get, numbers))]
+
     def _cover(self, homes: dict[int, Home]) -> None:
         self.homes = homes
         self.size = sum(home.package.size for home in homes.values())
-        self.numbers = as_json(homes)
         self.nearness = {number: _nearness(home) for number, home in homes.items()}
-        # In the order of their paths, which settles ties.
-        self.priors = {
-            number: 1.5 * self.nearness[number] + 0.3 * home.package.used
-            for number, home in sorted(homes.items(), key=lambda each: each[1].package.path)
-        }
+        # By lane, in the order of their paths, which settles ties. Lane 0 is no package's.
+        self.numbers = [0, *sorted(homes, key=lambda number: homes[number].package.path)]
+        self._lanes = {number: lane for lane, number in enumerate(self.numbers)}
+        priors = (
+            1.5 * (self.nearness[number] - FARTHEST) + 0.3 * homes[number].package.used
+            for number in self.numbers[1:]
+        )
+        self.priors = bytes([0, *(round(FULL * each / BEST_PRIOR) for each in priors)])
 
 
 def _short_names(module: str, declared: Iterable[str]) -> set[str]:
@@ -104,10 +118,9 @@ def _short_names(module: str, declared: Iterable[str]) -> set[str]:
 def _nearness(home: Home) -> float:
     """What a package gains or loses in the first round, where a full match is worth 1."""
     package, module = home.package, home.origin.module
-    depth = package.path.count("/") - module.count("/")
     return (
         0.05 * home.imported
-        + (0.08 if depth < 2 else 0.05) * (module != STD and not home.indirect)
+        + (0.08 if home.depth < 2 else 0.05) * (module != STD and not home.indirect)
         - 0.15 * home.indirect
         - 0.15 * bool(package.availability)
         - 0.1 * (package.generated and not home.imported)

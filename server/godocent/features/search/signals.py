@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect, bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain, pairwise
-from math import log1p
-from operator import getitem
+from itertools import chain, pairwise, repeat
+from math import log, log1p
+from operator import getitem, mul
 from typing import NamedTuple
 
 from godocent.base.english import humps
 from godocent.base.model.origin import STD
+from godocent.features.search.candidates import Candidates
 from godocent.features.search.entries import Entry, PackageEntry
+from godocent.features.search.lanes import FULL
 from godocent.features.search.query import Name, Query
 from godocent.features.search.scope import Home, Scope
 from godocent.features.search.thesaurus import SPELLING
@@ -23,6 +26,7 @@ PHRASE_TERMS = 40  # After the first sentence.
 # Words of a name that a query seldom has, and that cost nothing when it does not.
 _PLAIN = frozenset({"new", "get", "func", *STOP_TERMS})
 
+_ASKING = frozenset({"check", "find", "get", "list", "read"})  # Verbs that a getter answers.
 _SETTING = re.compile(r"(?:Config|Options?|Opts|Settings)\.")
 _ERROR = re.compile(r"^Err[A-Z]|Error$")
 # Methods that a type has because an interface asks for them.
@@ -33,8 +37,8 @@ _ROUTINE = frozenset(
 # These measures can only speak against a symbol, and all others only for it.
 AGAINST = frozenset(
     {
-        *("standard", "is a plain value", "is routine", "large package", "wordy"),
-        "late in the first round",
+        *("standard", "deep package", "is routine", "only tells", "long name", "wordy"),
+        *("has namesakes", "late in the first round"),
         *("name unasked", "worst word missing", "bare member", "lower case value"),
     }
 )
@@ -82,9 +86,9 @@ class Examiner:
         self._terms = frozenset(self._bits)
         self._neighbours = set(pairwise(range(len(meant))))
         self._verb = words[meant[0]].forms if meant else {}
+        self._is_deed = query.is_action and words[0].written not in _ASKING
         self._likeness = Likeness(query.name.last if query.name else "")
         self._cover = _coverage(shares)
-        self._cover_evenly = _coverage([(not w.is_filler) / (len(meant) or 1) for w in words])
         self._cover_goal = _coverage([s * w.is_goal for s, w in zip(shares, words, strict=True)])
         self._shared = cache(lambda text: self._match(text.split()))
         self._places: dict[str, _Place] = {}
@@ -118,8 +122,7 @@ class Examiner:
             found |= {
                 "in package path": self._cover(path),
                 "in package synopsis": self._cover(self._shared(package.about)),
-                "root package": package.path == origin.module,
-                "large package": log1p(package.size) / 8,
+                "deep package": origin.module != STD and min(home.depth, 3) / 3,
             }
         return _Place(found, path, self._shared(package.pitch))
 
@@ -127,29 +130,23 @@ class Examiner:
         cover, shared, match, query = self._cover, self._shared, self._match, self._query
         stems, titled, asked = self._title(entry, place)
         summary, body = entry.summary.split(), entry.body.split()
-        takes, gives = shared(entry.takes), shared(entry.gives)
-        heard, nearby = shared(entry.heard), shared(entry.nearby)
+        takes, gives, heard = shared(entry.takes), shared(entry.gives), shared(entry.heard)
         stated = titled | match(summary)
-        documented = stated | match(body)
-        told = documented | takes | gives | heard
+        told = stated | match(body) | takes | gives | heard
         owner, _, last = entry.name.rpartition(".")
+        is_getter = entry.kind == "method" and not entry.takes and entry.gives not in ("", "error")
         return {
             "named": query.compact
             in (last.lower(), (owner or home.package.name).lower() + last.lower()),
             "name asked": sum(asked) / (len(asked) or 1),
             "name starts with the verb": self._verb.get(stems[0], 0) if stems else 0,
-            "first sentence asked": sum(map(self._terms.__contains__, summary))
+            "long name": (len(stems) + entry.owner.count(" ")) / 4,
+            "first sentence asked": sum(map(self._strength.get, summary, repeat(0)))
             / (len(summary) + 2),
-            "in name or first sentence": cover(stated) ** 2,
-            "in docs": cover(documented),
             "in parameters": cover(takes),
             "in guides and examples": cover(heard) / (1 + len(entry.heard) / 200),
-            "in tests and options": cover(nearby),
-            "in anything said of it": cover(told | nearby | shared(entry.code)),
+            "in anything said of it": cover(told | shared(entry.nearby) | shared(entry.code)),
             "in README alone": cover(told | place.pitch) - cover(told),
-            "words found": self._cover_evenly(
-                told | shared(entry.context) | shared(home.package.overview)
-            ),
             "phrase in name": self._adjacent(stems),
             "phrase in docs": self._adjacent(summary + body[:PHRASE_TERMS]),
             "gives the goal": self._cover_goal(gives),
@@ -159,12 +156,12 @@ class Examiner:
             "is a setting": bool(_SETTING.search(entry.name))
             if entry.kind == "field"
             else last.startswith(("With", "Set")) / 3,
-            "is a plain value": entry.kind in ("const", "field"),
             "is routine": last in _ROUTINE,
-            "used and fitting": entry.used * cover(stated),
+            "only tells": is_getter and self._is_deed,
+            "used and fitting": entry.used * cover(stated) ** 2,
             "owner used": entry.owner_used,
             "shown": entry.shown > 0,
-            "wordy": log1p((len(entry.heard) + len(entry.nearby)) / 200),
+            "wordy": log1p((len(entry.summary) + len(entry.heard) + len(entry.nearby)) / 200),
         }
 
     def _as_name(self, entry: Entry, home: Home, place: _Place, name: Name) -> dict[str, float]:
@@ -235,6 +232,26 @@ class Examiner:
             return 0
         steps = chain(pairwise(order), zip(order, order[2:], strict=False))
         return len(self._neighbours.intersection(steps)) / (len(self._neighbours) or 1)
+
+
+def among_rivals(
+    query: Query, found: Candidates, rivals: Sequence[tuple[Entry, Home]]
+) -> dict[str, list[float]]:
+    """Return the measures that come from the first round, each for all the candidates."""
+    columns = {
+        "module on topic": [found.topics[home.origin.module] for _, home in rivals],
+        "late in the first round": [log1p(at) / 5 for at in range(len(rivals))],
+    }
+    if query.name:
+        return columns
+    strengths = zip(*found.strengths, strict=True)
+    names = [(home.origin.module, entry.name.rpartition(".")[2]) for entry, home in rivals]
+    types = [(home.package.path, entry.name.partition(".")[0]) for entry, home in rivals]
+    return columns | {
+        "words covered": [sum(map(mul, found.shares, each)) / FULL for each in strengths],
+        "has namesakes": [log(count) / 2 for count in map(Counter(names).__getitem__, names)],
+        "type on topic": [log(count) / 3 for count in map(Counter(types).__getitem__, types)],
+    }
 
 
 def _coverage(shares: Sequence[float]) -> Callable[[int], float]:
