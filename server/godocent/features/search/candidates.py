@@ -63,6 +63,7 @@ class _Read(NamedTuple):
     number: int
     package: PackageEntry
     rows: dict[str, bytes]
+    around: dict[str, float]
 
 
 def candidates(
@@ -73,9 +74,9 @@ def candidates(
     terms = {STANDINGS_ROW, *(term for word in query.words for term in word.forms)}
     postings = snapshot.postings(numbers, [*terms, NAMES_ROW] if query.name else terms)
     read = [
-        _Read(number, scope.homes[number].package, postings[number])
-        for number in dict.fromkeys(numbers)
-        if number in postings
+        _Read(n, package := scope.homes[n].package, postings[n], _surroundings(package))
+        for n in dict.fromkeys(numbers)
+        if n in postings
     ]
     census = Census(scope, postings)
     shares = _shared_out([*map(census.rarity, query.words)])
@@ -116,8 +117,8 @@ def _strengths(word: Word, share: float, read: list[_Read]) -> bytes:
         if weight * share > WEAKEST
     ]
     parts = []
-    for _, package, rows in read:
-        around, placed = _surroundings(package), 0.0
+    for _, package, rows, around in read:
+        placed = 0.0
         for term in word.forms.keys() & around.keys():
             placed = max(placed, word.forms[term] * around[term])
         parts.append(found := bytearray([int(FULL * placed)]) * package.size)

@@ -30,6 +30,7 @@ def _table() -> dict[tuple[str, ...], list[str]]:
     found = defaultdict(list)
     for line in files(__package__).joinpath("paraphrases.txt").read_text("utf-8").splitlines():
         said, _, asked = line.partition("#")[0].partition(":")
+        term = stem(said)
         for phrase in asked.split():
-            found[tuple(map(stem, phrase.split("_")))].append(stem(said))
+            found[tuple(map(stem, phrase.split("_")))].append(term)
     return dict(found)

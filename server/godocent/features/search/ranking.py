@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from operator import mul
 
-from godocent.base.model.search import SymbolHit
+from godocent.base.model.search import MAX_RESULTS, SymbolHit
 from godocent.features.search.candidates import candidates
 from godocent.features.search.entries import Entry
 from godocent.features.search.index import Snapshot
@@ -18,7 +18,7 @@ from godocent.features.search.scope import Home, Scope
 from godocent.features.search.signals import Examiner, among_rivals
 from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
 
-CANDIDATES = 100
+CANDIDATES = MAX_RESULTS  # Whatever the limit, so that a longer list starts as a shorter one does.
 CLOSE_CANDIDATES = 30
 # What is decided, not fitted to queries.
 POLICY = {
@@ -44,9 +44,9 @@ def examined(
     found = candidates(snapshot, scope, query, count, nearest)
     entries = snapshot.entries(found.numbers)
     rivals = [(entries[number], scope.homes[number >> PACKAGE_SHIFT]) for number in found.numbers]
-    columns = among_rivals(query, found, rivals) | (
-        close.evidence(found) if close and rivals else {}
-    )
+    columns = among_rivals(query, found, rivals)
+    if close and rivals:
+        columns |= close.evidence(found)
     examiner = Examiner(query._replace(words=found.words), found.shares, scope)
     for (entry, home), row in zip(rivals, zip(*columns.values(), strict=True), strict=True):
         evidence = examiner.evidence(entry, home)
@@ -61,11 +61,10 @@ def best(
     closeness = closeness if query.words and not query.name else None
     weights = defaultdict(float, BY_NAME if query.name else BY_MEANING if closeness else BY_TASK)
     weights |= POLICY
-    count = max(CANDIDATES, 2 * limit)  # Twins will sink.
     scored = [
         (sum(map(mul, map(weights.__getitem__, evidence), evidence.values())), entry, home)
         for entry, home, evidence in examined(
-            snapshot, _kept(scope, query), query, count, closeness
+            snapshot, _kept(scope, query), query, CANDIDATES, closeness
         )
     ]
     folded = _in_order(_folded(_in_order(scored), query, limit))
