@@ -330,5 +330,46 @@ TASK_PROJECTS = {
         "github.com/alicebob/miniredis/v2@v2.41.0",
         "github.com/onsi/gomega@v1.47.1",
     ),
+    # Only the fresh questions are asked in the rest.
+    "lookup": (
+        "github.com/olivere/elastic/v7@v7.0.32",
+        "github.com/emersion/go-smtp@v0.26.0",
+        "github.com/google/cel-go@v0.32.0",
+    ),
+    "quota": (
+        "github.com/ulule/limiter/v3@v3.11.2",
+        "github.com/docker/go-units@v0.5.0",
+        "github.com/h2non/gock@v1.2.0",
+    ),
+    "factory": (
+        "github.com/gocarina/gocsv@v0.0.0-20240520201108-78e41c74b4b1",
+        "github.com/gopcua/opcua@v0.9.4",
+        "github.com/charmbracelet/log@v1.0.0",
+    ),
+    "dashboard": (
+        "github.com/markbates/goth@v1.82.0",
+        "github.com/redis/rueidis@v1.0.80",
+        "github.com/go-echarts/go-echarts/v2@v2.6.7",
+    ),
+    "site": (
+        "github.com/kataras/iris/v12@v12.2.12",
+        "github.com/go-pg/pg/v10@v10.15.0",
+        "github.com/bradfitz/gomemcache@v0.0.0-20260422231931-4d751bb6e37c",
+    ),
+    "invoices": (
+        "github.com/signintech/gopdf@v0.38.6",
+        "github.com/upper/db/v4@v4.10.2",
+        "github.com/go-ozzo/ozzo-validation/v4@v4.5.0",
+    ),
+    "reader": (
+        "github.com/awesome-gocui/gocui@v1.1.0",
+        "github.com/charmbracelet/glamour@v1.0.1",
+        "github.com/hashicorp/go-getter@v1.8.10",
+    ),
+    "catalog": (
+        "github.com/go-kit/kit@v0.13.0",
+        "github.com/meilisearch/meilisearch-go@v0.37.0",
+        "github.com/flosch/pongo2/v6@v6.0.0",
+    ),
 }
 PROJECTS |= TASK_PROJECTS
