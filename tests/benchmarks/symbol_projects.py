@@ -8,7 +8,7 @@ INDIRECT = (
 )
 # Some projects have dependencies that raise those.
 RAISED = (
-    *(f"golang.org/x/sys@v0.{minor}.0" for minor in (49, 50)),
+    *(f"golang.org/x/sys@v0.{minor}.0" for minor in range(49, 52)),
     *(f"golang.org/x/net@v0.{minor}.0" for minor in range(61, 66)),
     *(f"golang.org/x/text@v0.{minor}.0" for minor in range(43, 46)),
 )
@@ -330,7 +330,6 @@ TASK_PROJECTS = {
         "github.com/alicebob/miniredis/v2@v2.41.0",
         "github.com/onsi/gomega@v1.47.1",
     ),
-    # Only the fresh questions are asked in the rest.
     "lookup": (
         "github.com/olivere/elastic/v7@v7.0.32",
         "github.com/emersion/go-smtp@v0.26.0",

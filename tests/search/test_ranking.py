@@ -3,12 +3,13 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from godocent.base.budget import Budget
-from godocent.features.search import model
+from godocent.features.search import model, purposes
 from support.caches import opened
 from support.clients import run_cli
 from support.gotool import MACHINE_ENV
@@ -25,6 +26,25 @@ def test_the_standard_librarys_queries_keep_their_scores(world):
             firsts.append([hit.symbol in case["relevant"] for hit in hits])
     assert sum(map(any, firsts)) >= 0.91 * len(cases)
     assert sum(each[0] for each in firsts) >= 0.76 * len(cases)
+
+
+def test_a_standard_symbol_is_found_by_a_purpose_that_its_docs_do_not_state(world):
+    with opened(world("-- go.mod --\nmodule example.com/app\n")) as library:
+        found = library.search.symbols(library.project(), "who may run my script", 5, Budget())
+    assert "os.Chmod" in [hit.symbol for hit in found.hits]
+
+
+def test_each_symbol_with_purposes_is_in_the_standard_library(world):
+    lines = Path(purposes.__file__).with_suffix(".txt").read_text().splitlines()
+    listed = [line.partition(": ")[0] for line in lines if not line.startswith("#")]
+    with opened(world("-- go.mod --\nmodule example.com/app\n")) as library:
+        search = partial(library.search.symbols, library.project())
+        unknown = [
+            symbol
+            for symbol in listed
+            if symbol not in (hit.symbol for hit in search(symbol, 5, Budget()).hits)
+        ]
+    assert len(listed) > 1000 and not unknown
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def code_stamp(*places: str) -> str:
 
 def _digest(path: str, digest: int) -> int:
     try:
-        if path.endswith(".py"):
+        if path.endswith((".py", ".txt")):
             with open(path, "rb", buffering=0) as file:
                 return zlib.crc32(file.read(), digest)
         for name in sorted(os.listdir(path)):

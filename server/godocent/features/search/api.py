@@ -23,6 +23,7 @@ from godocent.features.docs.declarations import one_line
 from godocent.features.docs.readme import read_readme
 from godocent.features.search.entries import Entry, PackageEntry
 from godocent.features.search.mentions import Remarks, opening
+from godocent.features.search.purposes import purposes_of
 from godocent.features.search.usage import Usage
 from godocent.features.search.words import folded, name_terms, prose_terms, terms_of, terms_of_run
 from godocent.golang.modules.paths import folder_in
@@ -194,6 +195,7 @@ class _Describer:
             owner_used=_share(reach[owner.partition(".")[0]], usage.files) if owner else 0,
             nearby=_joined([*self._options(symbol), *self._said(usage.asides, name)], MAX_NEARBY),
             code=_joined(self._code(symbol), MAX_NEARBY),
+            purposes=_joined(prose_terms(purposes_of(self._package.origin, path, name))),
         )
 
     def _said(self, remarks: Remarks, name: str) -> list[str]:

@@ -40,6 +40,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_only=True
     nearby: str = ""  # The names of tests and the comments beside its uses; its options' fields.
     code: str = ""  # The comments and messages in its body.
     generated: bool = False  # True if it is one of thousands, and was only skimmed.
+    purposes: str = ""  # In the standard library, the tasks that it is for.
 
     def tokens(self, place: str) -> dict[str, int]:
         """Return where it has each term. Those of its package's `place` count in names only."""
@@ -55,6 +56,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_only=True
             (IN_HEARD, self.heard),
             (IN_NEARBY, self.nearby),
             (IN_CODE, self.code),
+            (IN_SUMMARY | IN_HEARD, self.purposes),
         ):
             if text:
                 for term in text.split():

@@ -49,12 +49,13 @@ CREATE TABLE IF NOT EXISTS token (package INTEGER PRIMARY KEY, data BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS found USING fts5 (
     tokens, content = '', detail = none, columnsize = 0, tokenize = ascii);
 """
-_READERS = "api entries generated mentions packing reading thesaurus usage words"
+_READERS = "api entries generated mentions packing purposes reading thesaurus usage words"
 # What the content of an entry depends on. It ends each shelf's key.
 CODE = code_stamp(
     "golang/syntax",
     "base/english.py",
     "features/docs/declarations.py",
+    "features/search/purposes.txt",
     *(f"features/search/{name}.py" for name in _READERS.split()),
 )
 MAX_SEGMENTS = 4

@@ -19,6 +19,7 @@ from godocent.features.search import model
 from godocent.features.search.entries import Entry
 from godocent.features.search.index import Snapshot, SymbolIndex
 from godocent.features.search.packing import PACKAGE_SHIFT
+from godocent.features.search.purposes import purposes_of
 from godocent.features.search.query import Query
 from godocent.features.search.scope import Home, Scope
 from godocent.sources.trees import file_stamp
@@ -131,4 +132,5 @@ def _worth_it(scope: Scope) -> list[int]:
 def _text(entry: Entry, home: Home) -> str:
     name = " ".join(hump for part in entry.name.split(".") for hump in humps(part))
     said = entry.synopsis.removeprefix(entry.name.rpartition(".")[2])
-    return f"{home.package.name} {name}: {said}"
+    purposes = purposes_of(home.origin, home.package.path, entry.name)
+    return f"{home.package.name} {name}: {said} {purposes}"

@@ -21,7 +21,7 @@ GUESS_WEIGHT = 0.7
 MAX_GUESSES = 4
 PLACED, SAME_NAME, LIKE_NAME = 1.5, 1.5, 0.7  # Beside 1 for a word in the name of a symbol.
 UNIT, NAME_UNIT = 90, 48  # What 1 scores, such that all that is added up fits in a lane.
-MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 32, 4, 2
+MAX_PACKAGES, MAX_GENERATED, MAX_VERSIONS = 20, 4, 2
 
 
 def shortlist(snapshot: Snapshot, scope: Scope, query: Query) -> list[int]:

@@ -48,15 +48,6 @@ AGAINST = frozenset(
 LEVELS = (0.2, 0.35, 0.45, 0.55, 0.65, 0.75, SPELLING, 1.0)
 _WEIGHTS = {(1 << n) - 1: weight for n, weight in enumerate((0.0, *LEVELS))}
 
-# The packages of the standard library that most programs use, which its own code does not show.
-EVERYDAY = frozenset(
-    """bufio builtin bytes cmp context crypto/rand crypto/sha256 database/sql encoding/base64
-    encoding/csv encoding/hex encoding/json errors flag fmt io io/fs log log/slog maps math
-    math/rand math/rand/v2 net net/http net/http/httptest net/url os os/exec os/signal path/filepath
-    reflect regexp slices sort strconv strings sync sync/atomic testing text/template time unicode
-    unicode/utf8""".split()  # noqa: SIM905
-)
-
 
 class _Place(NamedTuple):
     """What is the same for all the symbols of a package."""
@@ -99,6 +90,7 @@ class Examiner:
         found = (
             self._as_name(entry, home, place, name) if name else self._as_task(entry, home, place)
         )
+        found["everyday"] = bool(entry.purposes)
         found["func"] = entry.kind == "func"
         found["deprecated"] = entry.deprecated or home.package.deprecated
         found["called"] = home.imported and (
@@ -111,7 +103,6 @@ class Examiner:
         package, origin = home.package, home.origin
         path = self._shared(package.place)
         found: dict[str, float] = {
-            "everyday": package.path in EVERYDAY,
             "standard": origin.module == STD,
             "indirect": home.indirect,
             "unavailable": bool(package.availability),
@@ -143,6 +134,9 @@ class Examiner:
             "long name": (len(stems) + entry.owner.count(" ")) / 4,
             "first sentence asked": sum(map(self._strength.get, summary, repeat(0)))
             / (len(summary) + 2),
+            "in name or purposes": cover(titled | match(entry.purposes.split())) ** 2
+            if entry.purposes
+            else 0,
             "in parameters": cover(takes),
             "in guides and examples": cover(heard) / (1 + len(entry.heard) / 200),
             "in anything said of it": cover(told | shared(entry.nearby) | shared(entry.code)),
