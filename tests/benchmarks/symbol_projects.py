@@ -370,5 +370,46 @@ TASK_PROJECTS = {
         "github.com/meilisearch/meilisearch-go@v0.37.0",
         "github.com/flosch/pongo2/v6@v6.0.0",
     ),
+    # Only the fresh questions are asked in the rest.
+    "tracker": (
+        "github.com/99designs/gqlgen@v0.17.98",
+        "github.com/andygrunwald/go-jira@v1.16.1",
+        "github.com/dustin/go-humanize@v1.1.0",
+    ),
+    "warehouse": (
+        "github.com/ClickHouse/clickhouse-go/v2@v2.51.0",
+        "github.com/confluentinc/confluent-kafka-go/v2@v2.14.1",
+        "github.com/gofrs/flock@v0.13.2",
+    ),
+    "arcade": (
+        "github.com/hajimehoshi/ebiten/v2@v2.8.8",
+        "github.com/gizak/termui/v3@v3.1.0",
+        "github.com/mmcdole/gofeed@v1.4.2",
+    ),
+    "agent": (
+        "github.com/lestrrat-go/jwx/v2@v2.1.7",
+        "github.com/mark3labs/mcp-go@v1.6.0",
+        "github.com/go-redsync/redsync/v4@v4.18.1",
+    ),
+    "compiler": (
+        "github.com/alecthomas/participle/v2@v2.1.4",
+        "github.com/dave/jennifer@v1.7.1",
+        "github.com/bitfield/script@v0.25.2",
+    ),
+    "probe": (
+        "github.com/google/gopacket@v1.1.19",
+        "github.com/cilium/ebpf@v0.22.0",
+        "github.com/cheggaaa/pb/v3@v3.3.0",
+    ),
+    "inbox": (
+        "github.com/huandu/go-sqlbuilder@v1.44.1",
+        "github.com/jhillyerd/enmime@v1.3.0",
+        "github.com/davidbyttow/govips/v2@v2.16.0",
+    ),
+    "realtime": (
+        "github.com/centrifugal/centrifuge@v0.40.1",
+        "github.com/cucumber/godog@v0.16.0",
+        "github.com/alecthomas/kingpin/v2@v2.4.0",
+    ),
 }
 PROJECTS |= TASK_PROJECTS
