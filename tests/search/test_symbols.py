@@ -138,6 +138,48 @@ def test_what_the_project_cannot_call_stays_out(library):
     assert "app/internal/bill.round" not in names(library, "round invoices")
 
 
+CGO = """
+-- go.mod --
+module example.com/app
+go 1.21
+require example.com/lens v1.0.0
+-- example.com/lens@v1.0.0/lens.go --
+package lens
+
+import "C"
+
+func Sharpen() {}
+func Version(native bool) {}
+-- example.com/lens@v1.0.0/stub.go --
+//go:build !cgo
+
+package lens
+
+func Version() {}
+-- example.com/lens@v1.0.0/raw/raw.go --
+package raw
+
+import "C"
+
+func Develop() {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("cgo", "mark", "version"),
+    [("0", "needs cgo", "func Version()"), ("1", "", "func Version(native bool)")],
+)
+def test_what_needs_cgo_is_found_and_marked_where_cgo_is_off(world, cgo, mark, version):
+    with opened(world(CGO, CGO_ENABLED=cgo)) as library:
+        asked = ("lens.Sharpen", "raw.Develop", "lens.Version")
+        hits = [find(library, query).hits[0] for query in asked]
+    assert [(hit.signature, hit.availability) for hit in hits] == [
+        ("func Sharpen()", mark),
+        ("func Develop()", mark),
+        (version, ""),
+    ]
+
+
 @settings(max_examples=150)
 @given(st.text(st.characters() | st.sampled_from("\"'*()^:.-/ \0"), max_size=40).filter(str.strip))
 def test_any_text_is_a_query(library, text):

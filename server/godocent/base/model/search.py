@@ -21,7 +21,7 @@ class SymbolHit(msgspec.Struct, frozen=True, kw_only=True):
     origin: Origin
     deprecated: bool = False
     indirect: bool = False  # True if go.mod marks its module so.
-    availability: str = ""  # Such as "Windows only", if its package does not build here.
+    availability: str = ""  # Such as "Windows only", if it does not build here.
     package_name: str = ""  # As declared: "chi" for github.com/go-chi/chi/v5.
 
     @property

@@ -41,6 +41,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False, kw_only=True
     code: str = ""  # The comments and messages in its body.
     generated: bool = False  # True if it is one of thousands, and was only skimmed.
     purposes: str = ""  # In the standard library, the tasks that it is for.
+    needs_cgo: bool = False  # True only where cgo is off.
 
     def tokens(self, place: str) -> dict[str, int]:
         """Return where it has each term. Those of its package's `place` count in names only."""

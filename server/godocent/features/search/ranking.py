@@ -17,6 +17,7 @@ from godocent.features.search.query import Query, parse
 from godocent.features.search.scope import Home, Scope
 from godocent.features.search.signals import Examiner, among_rivals
 from godocent.features.search.weights import BY_MEANING, BY_NAME, BY_TASK
+from godocent.golang.syntax.constraints import NEEDS_CGO
 
 CANDIDATES = MAX_RESULTS  # Whatever the limit, so that a longer list starts as a shorter one does.
 CLOSE_CANDIDATES = 30
@@ -117,6 +118,6 @@ def _hit(entry: Entry, home: Home) -> SymbolHit:
         origin=home.origin,
         deprecated=entry.deprecated or home.package.deprecated,
         indirect=home.indirect,
-        availability=home.package.availability,
+        availability=NEEDS_CGO if entry.needs_cgo else home.package.availability,
         package_name=home.package.name,
     )

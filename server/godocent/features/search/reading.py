@@ -6,7 +6,7 @@ import os
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from godocent.features.search.generated import Skimmer, is_generated
 from godocent.features.search.packing import MAX_SYMBOLS, STANDINGS, Indexed, Packed, pack
 from godocent.features.search.usage import Usage, symbols_used
 from godocent.golang.modules import paths
+from godocent.golang.syntax.constraints import builds
 from godocent.golang.syntax.declarations import read_piece
 from godocent.golang.syntax.lexical import BOM
 from godocent.golang.syntax.outline import declaration_starts, outline, read_header
@@ -85,15 +86,24 @@ class _Reader:
         self._texts: dict[str, dict[str, bytes]] = {}
         self._skimmer = Skimmer()
         self._skimmed: set[tuple[str, str]] = set()
+        self._with_cgo = replace(order.context, cgo=True)
+        self._cut_short: set[str] = set()  # The packages that lose files because cgo is off.
 
-    def packed(self, folder: Folder) -> Packed:
+    def packed(self, folder: Folder, without_cgo: Sequence[Entry] | None = None) -> Packed:
         self.budget.check()
         module, usage = self._order.module, _usage(self._order.usage)
         package = self.load(PackageSource(folder.path, module, folder.folder))
         if not package.name or package.is_foreign_program or "GOEXPERIMENT" in package.availability:
             return pack(Indexed(PackageEntry(path=folder.path, stamp=folder.stamp), ()), {})
         skimmed = {name for path, name in self._skimmed if path == folder.path}
-        entries = api.entries(self, package, usage, skimmed)[:MAX_SYMBOLS]
+        entries = api.entries(self, package, usage, skimmed)
+        if folder.path in self._cut_short:  # Whoever requires it builds with cgo somewhere.
+            fuller = _Reader(self._order._replace(context=self._with_cgo), self.budget)
+            return fuller.packed(folder, () if package.availability else entries)
+        if without_cgo is not None:
+            marked = (replace(entry, needs_cgo=True) for entry in entries)
+            entries = [*{entry.name: entry for entry in (*marked, *without_cgo)}.values()]
+        del entries[MAX_SYMBOLS:]
         described = replace(
             api.package_entry(package, folder.stamp, len(entries), usage),
             generated=2 * sum(entry.generated for entry in entries) > len(entries),
@@ -116,12 +126,18 @@ class _Reader:
             is_bulk = sum(len(texts[name]) for name in generated) > SKIMMED_BYTES
             if is_bulk and not source.module.origin.main:
                 self._skimmed.update((path, name) for name in generated)
-            outlines = (
+            outlines = [
                 (_as_one_span if (path, name) in self._skimmed else outline)(name, text)
                 for name, text in texts.items()
-            )
+            ]
+            if any(map(self._lacks_only_cgo, outlines)):
+                self._cut_short.add(path)
             self._packages[path] = assemble(source, outlines, self._order.context, self)
         return self._packages[path]
+
+    def _lacks_only_cgo(self, file: FileOutline) -> bool:
+        is_built = partial(builds, file.name, file.constraint)
+        return not is_built(self._order.context) and is_built(self._with_cgo)
 
     def header(self, file: File) -> Header:
         return read_header(file.source)

@@ -21,6 +21,7 @@ from godocent.golang.syntax.platforms import (
     release_of,
 )
 
+NEEDS_CGO = "needs cgo"
 MAX_TOKENS = 1000
 MAX_DEPTH = 50
 _MAX_TAG_SETS = 64
@@ -201,7 +202,7 @@ def _variants(tags: list[str], context: BuildContext) -> Iterator[BuildContext]:
 def _needs(found: BuildContext, context: BuildContext) -> list[str]:
     needs = []
     if found.cgo != context.cgo:
-        needs.append("needs cgo" if found.cgo else "only without cgo")
+        needs.append(NEEDS_CGO if found.cgo else "only without cgo")
     if found.go_minor > context.go_minor:
         needs.append(f"needs Go 1.{found.go_minor}")
     elif found.go_minor < context.go_minor:
