@@ -59,7 +59,9 @@ class Close:
         rows[~is_known] = rows[is_known].mean(axis=0) if is_known.any() else 0
         lacking = 1 - np.array([[*each] for each in found.strengths]).T / FULL
         shares = np.where([word.is_filler for word in found.words], 0, found.shares)
+        # With `@`, BLAS would leave its threads spinning after each search.
+        by_word = np.einsum("ij,kj", rows, self._words)
         return {
-            "meaning": (rows @ self._whole).tolist(),
-            "means what it lacks": ((rows @ self._words.T * lacking) @ shares).tolist(),
+            "meaning": np.einsum("ij,j", rows, self._whole).tolist(),
+            "means what it lacks": ((by_word * lacking) @ shares).tolist(),
         }
