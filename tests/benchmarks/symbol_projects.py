@@ -411,5 +411,25 @@ TASK_PROJECTS = {
         "github.com/cucumber/godog@v0.16.0",
         "github.com/alecthomas/kingpin/v2@v2.4.0",
     ),
+    "ingest": (
+        "github.com/go-jet/jet/v2@v2.14.1",
+        "github.com/hamba/avro/v2@v2.31.0",
+        "github.com/nxadm/tail@v1.4.11",
+    ),
+    "publisher": (
+        "github.com/mholt/archives@v0.1.5",
+        "github.com/gomarkdown/markdown@v0.0.0-20261107153045-a51d70be185e",
+        "github.com/c-bata/go-prompt@v0.2.6",
+    ),
+    "broker": (
+        "github.com/mochi-mqtt/server/v2@v2.7.9",
+        "github.com/hashicorp/go-memdb@v1.3.5",
+        "github.com/coreos/go-oidc/v3@v3.22.0",
+    ),
+    "campus": (
+        "github.com/montanaflynn/stats@v0.14.0",
+        "github.com/crewjam/saml@v0.6.3",
+        "github.com/emirpasic/gods@v1.18.1",
+    ),
 }
 PROJECTS |= TASK_PROJECTS
