@@ -24,6 +24,8 @@ MAX_WORKERS = 200
 SWITCH_SECONDS = 0.001
 # A request that worked this long leaves packages behind, in cycles, that should not pile up.
 HEAVY_SECONDS = 0.01
+# A collection holds up the answer, so it waits until there are this many more memory blocks.
+PILE_BLOCKS = 10_000
 
 
 class Workers:
@@ -34,6 +36,7 @@ class Workers:
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._threads = 0
         self._unfinished = 0
+        self._kept_blocks = 0  # After the last collection.
 
     async def run(self, work: Callable[[Budget], T], budget: Budget) -> T:
         """Await `work`. Cancelling the caller cancels the budget, which stops the work."""
@@ -64,7 +67,7 @@ class Workers:
             with suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(settle, *outcome)
             if time.thread_time() - began > HEAVY_SECONDS:
-                gc.collect()
+                self._collect_if_piled_up()
 
         self._unfinished += 1
         if self._threads < min(self._unfinished, MAX_WORKERS):
@@ -72,6 +75,14 @@ class Workers:
             threading.Thread(target=self._serve, daemon=True).start()
         self._jobs.put(job)
         return future
+
+    def _collect_if_piled_up(self) -> None:
+        blocks = sys.getallocatedblocks()
+        if blocks > self._kept_blocks + PILE_BLOCKS:
+            gc.collect()
+            self._kept_blocks = sys.getallocatedblocks()
+        else:
+            self._kept_blocks = min(self._kept_blocks, blocks)
 
     def _serve(self) -> None:
         while True:
