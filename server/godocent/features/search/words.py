@@ -11,6 +11,7 @@ from godocent.features.search.thesaurus import PARTICLES, PHRASES, kin
 
 RUN = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 MAX_WORD_CHARS = 64
+_GAPS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 
 # What C and Unix names end in: Getwd, Println, Errorf.
 _ENDINGS = frozenset({"f", "ln", "w"})
@@ -26,7 +27,9 @@ def terms_of_run(run: str) -> tuple[str, ...]:
 
 
 def terms_of(text: str) -> list[str]:
-    return list(chain.from_iterable(map(terms_of_run, RUN.findall(text))))
+    is_plain = text.isascii()  # Then a table finds the runs faster than the pattern.
+    runs = text.encode().translate(_GAPS).decode().split() if is_plain else RUN.findall(text)
+    return list(chain.from_iterable(map(terms_of_run, runs)))
 
 
 def prose_terms(text: str) -> list[str]:
