@@ -8,6 +8,7 @@ Memory and CPU time are read from /proc, so this needs Linux.
 import os
 import re
 import shutil
+import statistics
 import tempfile
 import threading
 import time
@@ -15,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from peers import go, project
+from symbol_ranking import QUERIES, read_cases
 from wire import GODOCENT, Agent, Editor, offline, p95, ticks, timed
 
 IMPORTS = {
@@ -26,10 +28,9 @@ IMPORTS = {
 PATCHED = "github.com/aws/aws-sdk-go@v1.55.7"
 MAIN = "package main\n\n" + "".join(f'import _ "{each}"\n' for each in IMPORTS)
 MAIN += 'import "strings"\n\nfunc main() { strings.ToUpper("") }\n'
-QUERIES = (
-    *("upload a file to a bucket", "list the pods of a namespace", "roll back a release"),
-    *("share a document with someone", "NewForConfig", "s3.PutObjectInput", "retry with backoff"),
-)
+QUESTION = "upload a file to a bucket"
+# Each is asked once: a repeated query finds its pages in memory.
+TIMED = [case["query"] for case in read_cases(QUERIES / "tasks-dev.jsonl")[::10]]
 
 
 def watch_peaks(process, peaks):
@@ -49,7 +50,7 @@ def watch_peaks(process, peaks):
 def indexed(agent):
     """Return the seconds and the CPU seconds until a search is whole."""
     began, used = time.monotonic(), ticks(agent.process.pid)
-    while (found := agent.call("search_symbols", query=QUERIES[0])).get("partial"):
+    while (found := agent.call("search_symbols", query=QUESTION)).get("partial"):
         pass
     assert not found.get("notes"), found["notes"]
     agent.settle()
@@ -66,7 +67,7 @@ def main():
             threading.Thread(
                 target=watch_peaks, args=(agent.process.pid, peaks), daemon=True
             ).start()
-            took, first = timed(lambda: agent.call("search_symbols", query=QUERIES[0]))
+            took, first = timed(lambda: agent.call("search_symbols", query=QUESTION))
             print(f"first search: {took / 1000:.1f} s, partial: {first.get('partial')}")
             print("  ", *(each["symbol"] for each in first["results"][:3]), flush=True)
             used = ticks(agent.process.pid) / os.sysconf("SC_CLK_TCK")
@@ -74,10 +75,8 @@ def main():
             size = sum(each.stat().st_size for each in Path(scratch).rglob("symbols-*")) / 1e6
             print(f"index: {wall + took / 1000:.0f} s, {cpu + used:.0f} s of CPU, {size:.0f} MB")
             print(f"largest process: {max(peaks.values()) / 1024:.0f} MiB", flush=True)
-            times = [
-                timed(lambda q=q: agent.call("search_symbols", query=q))[0] for q in QUERIES * 6
-            ]
-            print(f"search p95: {p95(times):.0f} ms")
+            times = [timed(lambda q=q: agent.call("search_symbols", query=q))[0] for q in TIMED]
+            print(f"search: median {statistics.median(times):.0f} ms, p95 {p95(times):.0f} ms")
             go("get", PATCHED, folder=root)
             print(
                 "after {}: {:.0f} s, {:.0f} s of CPU".format(PATCHED, *indexed(agent)), flush=True
