@@ -114,6 +114,7 @@ NAMES = {
     "search.entries:PLACE": "legacy.search:PLACE",
     "search.entries:SUMMARY": "legacy.search:SUMMARY",
     "search.evidence:Cover": "legacy.search:Cover",
+    "search.evidence:EVERYDAY": "legacy.search:EVERYDAY",
     "search.index:STANDING_BITS": "legacy.search:STANDING_BITS",
     "search.shelving:SYMBOLS_PER_WRITE": "legacy.search:SYMBOLS_PER_WRITE",
     "search.index:MAX_SYMBOLS": "features.search.packing:MAX_SYMBOLS",
