@@ -96,10 +96,11 @@ class _Reader:
         if not package.name or package.is_foreign_program or "GOEXPERIMENT" in package.availability:
             return pack(Indexed(PackageEntry(path=folder.path, stamp=folder.stamp), ()), {})
         skimmed = {name for path, name in self._skimmed if path == folder.path}
-        entries = api.entries(self, package, usage, skimmed)
         if folder.path in self._cut_short:  # Whoever requires it builds with cgo somewhere.
+            built = () if package.availability else api.entries(self, package, usage, skimmed)
             fuller = _Reader(self._order._replace(context=self._with_cgo), self.budget)
-            return fuller.packed(folder, () if package.availability else entries)
+            return fuller.packed(folder, built)
+        entries = api.entries(self, package, usage, skimmed)
         if without_cgo is not None:
             marked = (replace(entry, needs_cgo=True) for entry in entries)
             entries = [*{entry.name: entry for entry in (*marked, *without_cgo)}.values()]
