@@ -1,4 +1,4 @@
-"""Index a project with giant dependencies, search it meanwhile, then upgrade one of them.
+"""Index a project with giant dependencies, search it meanwhile, upgrade one of them, then sync.
 
     python tests/benchmarks/search_scale.py
 
@@ -12,12 +12,14 @@ import statistics
 import tempfile
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from peers import go, project
 from symbol_ranking import QUERIES, read_cases
-from wire import GODOCENT, Agent, Editor, offline, p95, ticks, timed
+from wire import GODOCENT, Agent, Editor, offline, p95, spent, ticks, timed
+
+from godocent.features.search.index import SymbolIndex
 
 IMPORTS = {
     "github.com/aws/aws-sdk-go/service/s3": "v1.55.5",
@@ -57,6 +59,20 @@ def indexed(agent):
     return time.monotonic() - began, (ticks(agent.process.pid) - used) / os.sysconf("SC_CLK_TCK")
 
 
+def shelved(env):
+    index = SymbolIndex(env["GODOCENT_CACHE_DIR"])
+    with closing(index.database):
+        return {" ".join(each.key.split()[:2]) for each in index.holdings()}
+
+
+def sync_past_the_limit(root, env):
+    before = shelved(env)
+    ran = spent([GODOCENT, "sync"], root, env | {"GODOCENT_CACHE_MAX_MB": "100"})
+    after = shelved(env)
+    print(f"sync past the limit: status {ran.status}, {len(before & after)} of {len(before)} stay")
+    print("   gone:", *sorted(before - after), flush=True)
+
+
 def main():
     made = project("giants", [f"{path}@{version}" for path, version in IMPORTS.items()], MAIN)
     go("mod", "download", folder=made)
@@ -81,6 +97,7 @@ def main():
             print(
                 "after {}: {:.0f} s, {:.0f} s of CPU".format(PATCHED, *indexed(agent)), flush=True
             )
+        sync_past_the_limit(root, env)
         with Editor([GODOCENT, "lsp"], root, offline(Path(scratch, "other"))) as editor:
             editor.open(path := root / "main.go")
             at, times = editor.at(path, "strings.To$0Upper"), []
